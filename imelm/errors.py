@@ -1,0 +1,13 @@
+"""Errors whose message is one line, written for the user."""
+
+
+class ImelmError(Exception):
+    """Something the user can put right; front ends show the message and no traceback."""
+
+
+class InputError(ImelmError, ValueError):
+    """Keys, text or a file that cannot be used as given."""
+
+
+class ModelError(ImelmError):
+    """A model or lexicon file that is missing, damaged or of another kind."""

@@ -1,0 +1,1 @@
+"""Training, export and the lexicon build. Needs the `train` extra."""
