@@ -1,0 +1,58 @@
+"""The exported network: one batched step, run by ONNX Runtime."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from numpy.typing import ArrayLike, NDArray
+
+from imelm.assets import SHIPPED_MODEL
+from imelm.errors import ModelError
+from imelm.tokens import Vocabulary
+
+__all__ = ["FORMAT_VERSION", "HEADER_KEY", "SHIPPED_MODEL", "Floats", "Model", "Step"]
+
+FORMAT_VERSION = 1  # raise it when an older release could no longer run what the export writes
+HEADER_KEY = "imelm"
+
+Floats = NDArray[np.float32]
+
+
+class Step(NamedTuple):
+    log_probs: Floats  # [batch, vocabulary] of the next token
+    word_end: Floats  # [batch, 1] probability that a word ends at the token just fed
+    next_state: Floats  # [batch, state size]
+
+
+class Model:
+    """Holds no state of its own, so threads may share it. A row's result never depends on its batch."""
+
+    def __init__(self, path: Path = SHIPPED_MODEL) -> None:
+        if not path.is_file():
+            raise ModelError(f"{path}: no such model file")
+        onnxruntime.disable_telemetry_events()
+        try:
+            self._session = onnxruntime.InferenceSession(path, _options(), ["CPUExecutionProvider"])
+            header = json.loads(self._session.get_modelmeta().custom_metadata_map[HEADER_KEY])
+            newer = header["format"] > FORMAT_VERSION
+            self.vocabulary = Vocabulary(header["vocabulary"])
+        except Exception as error:  # ONNX Runtime's errors share no narrower base
+            raise ModelError(f"{path} is damaged or is not an exported imelm model") from error
+        if newer:
+            raise ModelError(f"{path} was exported by a newer release; upgrade imelm to run it")
+        self.zero_state: Floats = np.zeros(self._session.get_inputs()[1].shape[1], np.float32)
+
+    def step(self, tokens: ArrayLike, state: ArrayLike) -> Step:
+        """Feed one token to each row of `state`."""
+        feed = {"tokens": np.asarray(tokens, np.int64), "state": np.asarray(state)}
+        return Step(*self._session.run(Step._fields, feed))
+
+
+def _options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    # A step is too short to share out, and a pool's threads spin while the typist thinks.
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4  # failures arrive as exceptions
+    return options
