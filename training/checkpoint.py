@@ -29,7 +29,10 @@ class Checkpoint:
     def network(self) -> Network:
         """A new fp32 network on the CPU, in eval mode."""
         network = build_network(self.config)
-        network.load_state_dict(self.weights)
+        try:
+            network.load_state_dict(self.weights)
+        except RuntimeError as error:
+            raise ModelError("the checkpoint's weights do not fit the network that it describes") from error
         return network.eval()
 
     def save(

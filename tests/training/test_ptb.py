@@ -1,0 +1,152 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from filelock import FileLock
+
+import training
+from training import ptb
+from training.checkpoint import load_checkpoint
+from training.hardware import Hardware
+from training.learner import Learner
+from training.ptb_recipes import RECIPES
+from training.treebank import load_splits
+
+pytestmark = pytest.mark.usefixtures("tiny_recipes")
+ROOT = Path(training.__file__).parents[1]
+
+
+@pytest.fixture
+def command(words):
+    return lambda options="": ptb.main(["--data", str(words), "--cpu", *options.split()])
+
+
+def result_of(folder):
+    return json.loads(Path(folder, "result.json").read_bytes())
+
+
+def assert_same_model(first, second, tolerance=0.0):
+    torch.testing.assert_close(
+        load_checkpoint(first).weights, load_checkpoint(second).weights, rtol=0, atol=tolerance
+    )
+
+
+def test_the_lstm_and_longer_counts_beat_the_unigram(command):
+    scores = {}
+    for recipe in ("unigram", "bigram", "trigram", "kn5", "fast"):
+        assert command(f"--recipe {recipe} --json results/{recipe}.json") == 0
+        scores[recipe] = json.loads(Path(f"results/{recipe}.json").read_bytes())["test_perplexity"]
+    assert 1 < scores["trigram"] < scores["bigram"] < scores["unigram"]
+    assert max(scores["kn5"], scores["fast"]) < scores["unigram"] / 4
+
+
+def test_the_default_run_prints_and_leaves_its_results(command, capsys):
+    assert command() == 0
+    (folder,) = Path("runs").glob("tutorial-*")
+    result = result_of(folder)
+    assert [point["epoch"] for point in result["curve"]] == [1, 2]
+    assert f"test perplexity {result['test_perplexity']:.2f}" in capsys.readouterr().out
+    assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
+    assert not (folder / "resume.safetensors").exists()
+
+
+@pytest.mark.parametrize(("recipe", "step"), [("tutorial", 5), ("fast", 33)])
+def test_ctrl_c_and_the_same_command_give_the_unbroken_result(command, during_step, capsys, recipe, step):
+    command(f"--recipe {recipe} --out unbroken")
+    during_step(step)
+    assert command(f"--recipe {recipe} --out broken") == 130
+    assert command(f"--recipe {recipe} --out broken") == 0
+    assert f"Resuming broken at step {step}" in capsys.readouterr().out
+    assert_same_model("broken", "unbroken")
+
+
+def test_a_killed_run_resumes_from_its_last_save(command, during_step, monkeypatch, capsys):
+    command("--out unbroken")
+    monkeypatch.setattr("training.trainer._SECONDS_PER_SAVE", 0)
+    during_step(4, lambda: sys.exit("killed"))
+    with pytest.raises(SystemExit):
+        command("--out broken")
+    command("--out broken")
+    assert "Resuming broken at step 3" in capsys.readouterr().out
+    assert_same_model("broken", "unbroken")
+
+
+def test_an_unfinished_run_takes_a_new_budget(command, during_step):
+    during_step(15)
+    command("--out run --epochs 50")
+    assert command("--out run --epochs 1") == 1
+    assert command("--out run --epochs 3") == 0
+    assert result_of("run")["epochs"] == 3
+
+
+def test_a_budget_in_minutes_ends_the_run(command):
+    assert command("--out run --minutes 0.002") == 0
+    assert result_of("run")["train_seconds"] >= 0.12
+
+
+def test_another_run_is_neither_resumed_nor_overwritten(command, words, capsys):
+    command("--out run")
+    model = Path("run/model.safetensors").read_bytes()
+    assert command("--out run") == 0
+    assert command("--out run --seed 2") == 1
+    (words / "test.txt").write_text("we like tea")
+    assert command("--out run") == 1
+    assert command(f"--out {words.name} --restart") == 1
+    with FileLock("run/.lock"):
+        assert command("--out run --restart") == 1
+    output = capsys.readouterr()
+    assert "already finished" in output.out
+    for cause in ("different seed", "different text", "holds no run", "another process"):
+        assert cause in output.err
+    assert Path("run/model.safetensors").read_bytes() == model
+    assert command("--out run --seed 2 --restart") == 0
+    assert result_of("run")["seed"] == 2
+
+
+def test_dynamic_evaluation_is_added_to_a_finished_run(command):
+    command("--out run")
+    static = result_of("run")
+    command("--out run --dynamic")
+    result = result_of("run")
+    assert static.items() < result.items()
+    assert result["dynamic_test_perplexity"] < result["test_perplexity"]
+
+
+def test_too_little_text_names_the_file(command, words, capsys):
+    (words / "train.txt").write_text("a few words")
+    assert command() == 1
+    assert "train.txt has too little text" in capsys.readouterr().err
+
+
+def test_an_fp16_overflow_skips_the_step_and_lowers_the_scale(words):
+    """The GPU's loss scaling, on the CPU."""
+    task = ptb.build_task(RECIPES["fast"], load_splits(words), seed=1)
+    learner = Learner(task.new_network(), task.recipe, Hardware(torch.device("cpu"), torch.float16))
+    learner.restore(learner.snapshot() | {"loss_scale": torch.tensor(2.0**28)})
+    with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+        losses = [learner.step(task.batches.at(step), 1.0, 0.0) for step in range(40)]
+    assert learner.snapshot()["loss_scale"] < 2**28
+    assert losses[-1] < losses[0] / 2
+
+
+def test_two_processes_under_torchrun_learn_what_one_does(command, words):
+    options = "--recipe small --fp32 --epochs 1"
+    command(f"{options} --out one")
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
+    arguments = ["--nproc-per-node=2", "-m", "training.ptb", "--cpu", "--data", words, "--out", "two"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}
+    subprocess.run([*torchrun, *arguments, *options.split()], env=environment, check=True, timeout=300)
+    assert result_of("two")["hardware"]["processes"] == 2
+    assert_same_model("two", "one", tolerance=1e-4)
+
+
+def test_without_the_train_extra_the_command_says_so_in_one_line():
+    without_packages = [sys.executable, "-S", "-m", "training.ptb"]
+    done = subprocess.run(without_packages, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 1
+    (line,) = done.stderr.splitlines()
+    assert "`train` extra" in line

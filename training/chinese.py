@@ -1,0 +1,183 @@
+"""`python -m training.chinese`: train the input method's model on Chinese text, or adapt one to it."""
+
+import argparse
+import hashlib
+import math
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from imelm.errors import InputError, ModelError
+from imelm.model import SHIPPED_MODEL
+from imelm.tokens import Vocabulary
+from training.batches import Batch
+from training.checkpoint import Checkpoint, load_checkpoint
+from training.command import add_run_options, execute, positive, with_options
+from training.corpus import Corpus, ids_in, load_corpus
+from training.evaluation import perplexity
+from training.export import export, restore
+from training.hardware import Hardware
+from training.network import Network, ResidualConfig
+from training.recipe import Budget, LinearDecay, MuonAdamW, Recipe
+from training.run import RunRequest
+from training.trainer import Task, train
+from training.windows import Windows
+
+FROM_SCRATCH = Recipe(
+    ResidualConfig(vocabulary_size=7168),
+    batch=1536,
+    length=96,
+    optimiser=MuonAdamW(muon_rate=0.012, adam_rate=0.003, weight_decay=0.06),
+    schedule=LinearDecay(),
+    budget=Budget(8),
+    word_end_weight=0.3,
+    validations=10,
+)
+# A gentle rate: the model should learn the user's words and keep the rest of the language.
+ADAPTATION = replace(
+    FROM_SCRATCH,
+    batch=16,
+    optimiser=MuonAdamW(muon_rate=None, adam_rate=2e-4),
+    schedule=LinearDecay(warm_up_steps=5),
+    budget=Budget(2),
+    validations=4,
+)
+
+_LARGEST_CPU_BATCH = 64  # a larger one is no faster there, and the full one would take some 20 GB
+_FEWEST_STEPS_PER_EPOCH = 20
+_VALID_LENGTH, _VALID_BATCH, _MOST_VALID_BATCHES = 64, 64, 16
+_VALID_SEED = 0  # not the run's, so that runs on one text are scored on the same windows
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m training.chinese",
+        description="Train the input method's model on Chinese text, or adapt one to it.",
+    )
+    parser.add_argument(
+        "texts", nargs="+", type=Path, metavar="TEXT", help="files (plain, .gz, .bz2, .xz) or folders"
+    )
+    parser.add_argument(
+        "--init", metavar="MODEL", help="start from `shipped`, a checkpoint, a run's folder or an .onnx model"
+    )
+    parser.add_argument(
+        "--width", type=positive(int), help=f"of a new model (default: {ResidualConfig.width})"
+    )
+    parser.add_argument(
+        "--blocks", type=positive(int), help=f"of a new model (default: {ResidualConfig.blocks})"
+    )
+    parser.add_argument(
+        "--rate", type=positive(float), default=1.0, help="multiply the learning rates by this"
+    )
+    add_run_options(parser)
+    return execute(parser, _run, argv)
+
+
+def _run(arguments: argparse.Namespace, hardware: Hardware) -> dict[str, Any] | None:
+    if arguments.init and (arguments.width or arguments.blocks):
+        raise InputError("--width and --blocks shape a new model; one given by --init keeps its shape")
+    initial = _load_initial(arguments.init) if arguments.init else None
+    corpus = load_corpus(arguments.texts, arguments.encoding, print if hardware.leads else lambda _: None)
+    task = build_task(_choose_recipe(arguments, initial, corpus, hardware), initial, corpus, arguments.seed)
+    inputs = {
+        "seed": task.seed,
+        "text": corpus.fingerprint,
+        "init": _fingerprint(initial) if initial else None,
+    }
+    name = "adapted" if initial else "chinese"
+    with RunRequest(name, task.recipe, inputs, arguments.out, arguments.restart).open(hardware) as run:
+        run.say(f"{len(corpus.train):,} tokens to train on, and {len(corpus.valid):,} held out.")
+        if not (trained := train(task, run, hardware)):
+            return None
+        checkpoint, summary = trained
+        export(checkpoint, run.exported)
+        valid = summary["curve"][-1]["valid_perplexity"]
+        result = {
+            "name": name,
+            "corpus": "Chinese characters",
+            "model": str(run.exported),
+            "valid_perplexity": valid,
+        }
+        comparison = ""
+        if initial:
+            with hardware.autocast():
+                before = perplexity(initial.network().to(hardware.device), task.valid)
+            result["initial_valid_perplexity"] = before
+            comparison = f", from {before:.2f}" + (
+                " (no better: try more text, or fewer --epochs)" * (valid >= before)
+            )
+        result |= summary
+        run.report(result)
+        run.say(f"valid perplexity {valid:.2f}{comparison}\nTo type with it: imelm --model {run.exported}")
+    return result
+
+
+def _load_initial(name: str) -> Checkpoint:
+    path = SHIPPED_MODEL if name == "shipped" else Path(name)
+    checkpoint = restore(path) if path.suffix == ".onnx" else load_checkpoint(path)
+    try:
+        Vocabulary(checkpoint.vocabulary)
+    except ValueError as error:
+        raise ModelError(f"{path}: {error}") from error
+    return checkpoint
+
+
+def _fingerprint(checkpoint: Checkpoint) -> str:
+    digest = hashlib.sha256()
+    for _, weight in sorted(checkpoint.weights.items()):
+        digest.update(weight.float().numpy().tobytes())
+    return digest.hexdigest()[:16]
+
+
+def _choose_recipe(
+    arguments: argparse.Namespace, initial: Checkpoint | None, corpus: Corpus, hardware: Hardware
+) -> Recipe:
+    recipe = ADAPTATION if initial else FROM_SCRATCH
+    assert isinstance(recipe.optimiser, MuonAdamW)
+    width, blocks = arguments.width or ResidualConfig.width, arguments.blocks or ResidualConfig.blocks
+    config = (
+        initial.config
+        if initial
+        else ResidualConfig(recipe.config.vocabulary_size, width, width, 4 * width, blocks)
+    )
+
+    batch = min(recipe.batch, len(corpus.train) // (recipe.length * _FEWEST_STEPS_PER_EPOCH))
+    if hardware.device.type == "cpu":
+        batch = min(batch, _LARGEST_CPU_BATCH * hardware.processes)
+    batch = arguments.batch or max(1, batch // hardware.processes) * hardware.processes
+    # A smaller batch has a noisier gradient, so the rates shrink with the square root of its size.
+    scale = arguments.rate * math.sqrt(min(1, batch / recipe.batch))
+    muon_rate, adam_rate = recipe.optimiser.muon_rate, recipe.optimiser.adam_rate
+    optimiser = replace(
+        recipe.optimiser, muon_rate=muon_rate and muon_rate * scale, adam_rate=adam_rate * scale
+    )
+    return with_options(replace(recipe, config=config, batch=batch, optimiser=optimiser), arguments)
+
+
+def build_task(recipe: Recipe, initial: Checkpoint | None, corpus: Corpus, seed: int) -> Task:
+    vocabulary = initial.vocabulary if initial else corpus.commonest_tokens(recipe.config.vocabulary_size)
+    recipe, model_ids = recipe.for_vocabulary(len(vocabulary)), ids_in(vocabulary)
+    if len(corpus.train) <= recipe.length:
+        raise InputError("the files are too short to train on; join them into longer ones")
+
+    def new_network() -> Network:
+        if initial:
+            return initial.network()
+        return recipe.new_network(torch.from_numpy(np.bincount(model_ids, corpus.counts, len(vocabulary))))
+
+    batches = Windows(corpus.train, model_ids, recipe.batch, recipe.length, seed)
+    return Task(recipe, vocabulary, new_network, batches, valid_windows(corpus, vocabulary), seed)
+
+
+def valid_windows(corpus: Corpus, vocabulary: list[str]) -> list[Batch]:
+    windows = Windows(corpus.valid, ids_in(vocabulary), _VALID_BATCH, _VALID_LENGTH, _VALID_SEED)
+    return [windows.at(step) for step in range(min(windows.steps_per_epoch, _MOST_VALID_BATCHES))]
+
+
+if __name__ == "__main__":
+    sys.exit(main())
