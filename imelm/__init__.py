@@ -1,6 +1,51 @@
 """A pinyin input method that ranks sentences with an LSTM language model."""
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 # ONNX Runtime reads this as it loads, so it is set before any module here can import it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+if TYPE_CHECKING:
+    from imelm.api import Ranked, convert, perplexity, predict, rank, surprises
+    from imelm.candidate import Candidate, Prediction
+    from imelm.composer.machine import Composer
+    from imelm.composer.view import View
+    from imelm.errors import ImelmError
+    from imelm.settings import Settings
+    from imelm.user.store import UserStore
+
+__all__ = [
+    "Candidate",
+    "Composer",
+    "ImelmError",
+    "Prediction",
+    "Ranked",
+    "Settings",
+    "UserStore",
+    "View",
+    "convert",
+    "perplexity",
+    "predict",
+    "rank",
+    "surprises",
+]
+_HOMES = {
+    "Composer": "composer.machine",
+    "ImelmError": "errors",
+    "Settings": "settings",
+    "UserStore": "user.store",
+    "View": "composer.view",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Names load on first use, so that the window can appear before numpy and ONNX Runtime do."""
+    if name not in __all__:
+        raise AttributeError(f"module 'imelm' has no attribute {name!r}")
+    return getattr(import_module(f"imelm.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

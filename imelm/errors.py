@@ -11,3 +11,11 @@ class InputError(ImelmError, ValueError):
 
 class ModelError(ImelmError):
     """A model or lexicon file that is missing, damaged or of another kind."""
+
+
+class SettingsError(ImelmError, ValueError):
+    """A setting with a bad value, or a settings file that cannot be read or saved."""
+
+
+class StoreError(ImelmError):
+    """The learned words cannot be read or written just now."""

@@ -1,0 +1,84 @@
+"""Keys and a context in, candidates out. Each call does only the work that the change needs."""
+
+from collections.abc import Collection, Iterator
+
+from imelm.candidate import Candidate, Prediction, Segmentation
+from imelm.decoder import Decoder
+from imelm.engine import ModelPath, load_lattice, load_model
+from imelm.keys import shared_length
+from imelm.openings import Openings
+from imelm.page import page_order
+from imelm.prediction import next_words
+from imelm.prefixes import PrefixTree
+from imelm.ranking import character_log_probs
+from imelm.segmentations import competing_segmentations
+from imelm.taught import Taught
+from imelm.tuning import Tuning
+
+
+class Converter:
+    """For one thread at a time."""
+
+    def __init__(
+        self,
+        model: ModelPath = None,
+        *,
+        scheme: str = "pinyin",
+        fuzzy: Collection[str] = (),
+        taught: Taught | None = None,
+        tuning: Tuning = Tuning(),
+    ) -> None:
+        self._model, self._taught, self.tuning = load_model(model), taught, tuning
+        self.lattice = load_lattice(self._model, scheme, frozenset(fuzzy), tuning)
+        self._tree = PrefixTree(self._model, tuning.context_tokens)
+        self._context = ""
+        self._tree.set_context("")
+        self.restart()
+
+    def restart(self) -> None:
+        """Drop the search, as when the taught words have changed."""
+        self._tree.shrink(0)
+        self._decoder = Decoder(self._tree, self.lattice, self.tuning, self._context, self._taught)
+        self._openings = Openings(self._decoder)
+
+    def set_context(self, text: str) -> None:
+        """If the context changes, the keys are dropped."""
+        text = text[-self.tuning.recall_length :]
+        if text != self._context:
+            self._context = text
+            self._tree.set_context(text)
+            self.restart()
+
+    def set_keys(self, keys: str) -> None:
+        decoder = self._decoder
+        if not keys:
+            self.restart()
+        elif not keys.startswith(decoder.keys):
+            decoder.truncate(shared_length(keys, decoder.keys))
+        for key in keys[len(decoder.keys) :]:
+            decoder.push(key)
+
+    def page(self) -> Iterator[Candidate]:
+        """What a typist is offered, in order. Valid until the keys or the context change."""
+        return page_order(self._decoder, self._openings, self._decoder.finalists(thorough=False))
+
+    def sentences(self) -> list[Candidate]:
+        """Every text that the search kept for all of the keys, best first."""
+        keys = self._decoder.keys
+        return [
+            hypothesis.candidate(keys, score) for score, hypothesis in self._decoder.finalists(thorough=True)
+        ]
+
+    def segmentations(self) -> list[Segmentation]:
+        """The likeliest ways to split the keys, best first. It costs as much as typing them several times."""
+        return competing_segmentations(
+            self._decoder, lambda: Decoder(self._tree, self.lattice, self.tuning, self._context, self._taught)
+        )
+
+    def character_log_probs(self, text: str) -> list[float]:
+        [[(_, terms)]] = character_log_probs(self._model, self.lattice.lexicon, [text], self._tree.root)
+        return list(terms.tolist())
+
+    def predict(self, limit: int, least: float = 0) -> list[Prediction]:
+        """The likeliest next words, down to a probability of `least`."""
+        return next_words(self._tree, self.lattice.lexicon, self._context, limit, least)

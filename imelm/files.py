@@ -1,0 +1,32 @@
+"""Where the user's files live, and how they are written."""
+
+import os
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import platformdirs
+
+
+def config_folder() -> Path:
+    return platformdirs.user_config_path("imelm", appauthor=False)
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path("imelm", appauthor=False)
+
+
+def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
+    """A kill or a full disk leaves the old file or the new one, never a part. Links and permissions stay."""
+    path = path.resolve()
+    with TemporaryDirectory(prefix=".imelm-", dir=path.parent) as folder:
+        partial = Path(folder, path.name)
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, partial)
+        elif private:
+            partial.chmod(0o600)
+        partial.replace(path)

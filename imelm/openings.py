@@ -1,0 +1,164 @@
+"""Words and characters for the first keys, in the order in which a typist looks for them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from heapq import merge
+from itertools import chain, islice
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from imelm.candidate import Candidate
+from imelm.decoder import Decoder
+from imelm.hypothesis import Hypothesis, past_apostrophes
+from imelm.lookahead import Trails, best_trails, continue_trails
+from imelm.spelling import LONGEST_CODE, Looseness, Match
+
+_WIDTH = 512  # openings of words followed for one split of the keys
+_GUESSED_WORDS = 14  # of one length before the characters; initials would otherwise bury them
+_OBSCURE_COST = 100  # nats; puts a word that is hardly ever used behind every one that is
+_FIRST_CHARACTERS = 14  # after these come the unlikely words that the keys spell in full
+_LONGEST_WORD = 10
+_SURE = (Looseness.EXACT, Looseness.FUZZY)
+_by_score = attrgetter("log_prob")
+
+
+class _Span(NamedTuple):
+    end: int
+    keys: str
+    looseness: int
+    syllable: str = ""  # a correction stands for this syllable only
+
+
+class _Split:
+    """One way to cut the first keys into syllables, and what the lexicon has for it."""
+
+    def __init__(self, decoder: Decoder, parent: "_Split | None", span: _Span) -> None:
+        lattice, lexicon = decoder.lattice, decoder.lexicon
+        allowed = _SURE if span.looseness in _SURE else (span.looseness,)
+        matches = [
+            match
+            for match in lattice.arc(span.keys).matches
+            if match.looseness in allowed and span.syllable in ("", match.syllable)
+        ]
+        self.spans: tuple[_Span, ...] = (*parent.spans, span) if parent else (span,)
+        self.looseness: int = span.looseness | (parent.looseness if parent else 0)
+        self.children: dict[_Span, _Split] = {}
+        if parent:
+            trails = continue_trails(lexicon, parent.trails, lattice.runs(matches))
+            scores = trails.scores + lexicon.end_log_prob(trails.nodes)
+            scores[~lexicon.everyday(trails.nodes)] -= _OBSCURE_COST
+        else:
+            trails = _first_characters(decoder, matches)
+            scores = trails.scores + (lexicon.reading_log_prob + lattice.rarity - lattice.hopes)[trails.nodes]
+        self.trails: Trails = best_trails(trails, -np.inf, _WIDTH)
+        order = np.argsort(-scores)[: np.count_nonzero(scores > -np.inf)]
+        self._nodes, self._scores = trails.nodes[order], scores[order]
+        self._decoder = decoder
+        self._made: list[Candidate] = []
+
+    def candidates(self) -> Iterator[Candidate]:
+        """Best first, each made when it is first asked for."""
+        lexicon = self._decoder.lexicon
+        for index in range(len(self._nodes)):
+            if index == len(self._made):
+                path = lexicon.path(self._nodes.item(index))
+                text = "".join([lexicon.characters[reading] for reading in path])
+                syllables, ends = (
+                    tuple(map(lexicon.syllable_of, path)),
+                    tuple([span.end for span in self.spans]),
+                )
+                corrected = bool(self.looseness & Looseness.CORRECTED)
+                self._made.append(Candidate(text, self._scores.item(index), syllables, ends, corrected))
+            if not (self.looseness & Looseness.GUESSED and lexicon.is_crude(self._made[index].text)):
+                yield self._made[index]
+
+
+def _first_characters(decoder: Decoder, matches: list[Match]) -> Trails:
+    lattice = decoder.lattice
+    groups = [lattice.options(match) for match in matches]
+    readings = np.concatenate(groups)
+    costs = np.array([match.cost for match in matches], np.float32).repeat([len(group) for group in groups])
+    scores = decoder.tree.root.log_probs[lattice.tokens[readings]] + lattice.hopes[readings] - costs
+    return Trails(readings, scores, readings)
+
+
+class Openings:
+    """Keeps its work from key to key, since the first keys seldom change."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        self._decoder = decoder
+        self._first: dict[_Span, _Split] = {}
+
+    def candidates(self, guide: Hypothesis | None) -> Iterator[Candidate]:
+        """Likely words, longest first; every character; the unlikely words. A text may come twice.
+
+        The keys are read loosely only where the `guide` sentence reads them so.
+        """
+        decoder = self._decoder
+        by_end: dict[int, list[_Split]] = {}
+        guided = self._guided_spans(guide)
+        for split in self._splits(None, 0, guided):
+            by_end.setdefault(split.spans[-1].end, []).append(split)
+        for span in guided.values():
+            if decoder.columns[span.end].taught:
+                by_end.setdefault(span.end, [])
+        ends = sorted(by_end, reverse=True)
+        with_characters = [end for end in ends if any(len(split.spans) == 1 for split in by_end[end])]
+        # After a syllable that is all of the keys, the guide's first one is what the typist most likely means.
+        with_characters.sort(
+            key=lambda end: end != len(decoder.keys) and (0 not in guided or end != guided[0].end)
+        )
+        sooner: list[Iterator[Candidate]] = []
+        later: list[Iterator[Candidate]] = []
+        for end in (end for end in ends if end not in with_characters):
+            words, column = self._merged(by_end[end], end), decoder.columns[end]
+            guessed = any(split.looseness & Looseness.GUESSED for split in by_end[end])
+            best = max(
+                (h.score for h in column.hypotheses[:1] + column.unfinished[:1]), default=-_OBSCURE_COST
+            )
+            for word in islice(words, _GUESSED_WORDS if guessed else None):
+                if word.log_prob < best - decoder.tuning.word_margin:
+                    words = chain([word], words)
+                    break
+                yield word
+            (later if guessed or end < len(decoder.keys) else sooner).append(words)
+        characters = chain.from_iterable(self._merged(by_end[end], end) for end in with_characters)
+        yield from chain(islice(characters, _FIRST_CHARACTERS), *sooner, characters, *later)
+
+    def _merged(self, splits: list[_Split], end: int) -> Iterator[Candidate]:
+        taught = [replace(word, ends=(*word.ends[:-1], end)) for word in self._decoder.columns[end].taught]
+        return merge(taught, *(split.candidates() for split in splits), key=_by_score, reverse=True)
+
+    def _guided_spans(self, guide: Hypothesis | None) -> dict[int, _Span]:
+        keys, start = self._decoder.keys, 0
+        spans: dict[int, _Span] = {}
+        for step in guide.path() if guide else ():
+            looseness, start = step.match.looseness, past_apostrophes(keys, start)
+            if looseness == Looseness.LATIN or len(spans) == _LONGEST_WORD:
+                break
+            syllable = step.match.syllable if looseness == Looseness.CORRECTED else ""
+            looseness = Looseness.EXACT if looseness in _SURE else looseness
+            spans[start] = _Span(
+                past_apostrophes(keys, step.end), keys[start : step.end], looseness, syllable
+            )
+            start = step.end
+        return spans
+
+    def _splits(self, parent: _Split | None, start: int, guided: dict[int, _Span]) -> Iterator[_Split]:
+        keys, codes = self._decoder.keys, self._decoder.lattice.spelling.codes
+        spans = {guided[start]} if start in guided else set()
+        for stop in range(start + 1, min(start + LONGEST_CODE, len(keys)) + 1):
+            if keys[start:stop] in codes:
+                end = past_apostrophes(keys, stop)
+                # A cut is no use if what follows it cannot be read: xia|n.
+                following = (keys[end : end + length] for length in range(1, LONGEST_CODE + 1))
+                if end == len(keys) or end in guided or not codes.isdisjoint(following):
+                    spans.add(_Span(end, keys[start:stop], Looseness.EXACT))
+        known = parent.children if parent else self._first
+        for span in sorted(spans):
+            split = known.get(span) or known.setdefault(span, _Split(self._decoder, parent, span))
+            yield split
+            if len(split.trails.nodes):
+                yield from self._splits(split, span.end, guided)

@@ -1,0 +1,62 @@
+"""Every tuned number of the decoder. Costs and margins are in nats."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    # The search. Wider finds more, and each hypothesis that is extended costs a row of an LSTM step.
+    width: int = 16  # hypotheses kept at each key
+    options: int = 24  # scored exactly at each key, of all that are scored roughly
+    margin: float = 6.5  # how far behind the best one a hypothesis may be
+    twin_margin: float = 4.0  # the same behind a better one with the same ending, whose future it shares
+    twin_length: int = 4  # characters that make an ending the same
+    arc_margin: float = 5.0  # the same for a rival syllable, judged by its frequency before it is given a step
+    swap_margin: float = 6.0  # how far behind two syllables with swapped letters may look, and be tried
+    finish_margin: float = 2.5  # rivals this close to the best are asked whether the text could stop here
+    context_tokens: int = 48  # fed after a click; more is more accurate, and delays the next key
+
+    # Look-ahead through the lexicon. It is cheap, so it can be far wider.
+    trail_width: int = 256  # openings of words kept at each key
+    trail_margin: float = 14.0
+    revival_margin: float = 6.0  # a word that looks this close to the best gets its LSTM steps
+    revivals: int = 6  # at most, for each key
+
+    # Word counts know terms that the LSTM has hardly seen, but nothing of context.
+    word_weight: float = 0.2
+    phrase_bonus: float = 4.0  # for keys that spell one listed phrase, and nothing else
+    character_bonus: float = 6.0  # about what they charge an average character, lest short texts win
+    lone_character_cost: float = 4.5  # for a character that is in no word, before that weight
+
+    # Text repeats itself more than an LSTM expects. These shares of probability go to what it has held.
+    recall_length: int = 1000  # characters before the cursor
+    character_recall: float = 0.1
+    pair_recall: float = 0.3
+
+    # Spelling. Lower forgives more, and second-guesses good pinyin more.
+    first_initial_cost: float = 3.5
+    initial_cost: float = 0.7  # once the typist has been seen to abbreviate
+    unfinished_cost: float = 2.0  # a last syllable that is not one yet: zho
+    completion_cost: float = 6.0  # a last syllable taken for the start of a longer one: li for liao
+    slip_cost: float = 6.5  # two letters swapped, or one dropped or doubled
+    neighbour_cost: float = 7.5  # a key beside the right one
+    fuzzy_cost: float = 7.5  # a pair that the user has not switched on
+    chosen_fuzzy_cost: float = 1.0
+    latin_cost: float = 2.0  # on top of the word's own rarity
+    raw_cost: float = 20.0  # a letter that nothing explains
+    doubt: float = 8.0  # shared among the syllables, when good pinyin is read loosely: short input is meant
+
+    # The end of the input: log(P(punctuation or the like comes next) + this × P(a word ends)).
+    word_end_weight: float = 0.3
+
+    # The user's own words, as shares of probability beside the model's.
+    used_share: float = 0.1  # for words that the user has typed, by how often
+    used_prior: int = 300  # words' worth of doubt about a short history
+    used_horizon: int = 20_000  # a longer history no longer dilutes a word that was typed once
+    imported_log_prob: float = -14.0  # for a word from another dictionary, before its count there
+
+    # The page.
+    rival_margin: float = 2.5  # a second sentence is shown only when it is this close
+    guess_margin: float = 4.0  # likewise the one completion or correction of good pinyin
+    word_margin: float = 11.0  # a word further behind the best for its keys comes after the characters
+    prediction_threshold: float = 0.3  # the probability from which a next word is worth showing

@@ -1,0 +1,1 @@
+"""Builds the lexicon asset: `python -m training.lexicon`."""

@@ -1,0 +1,61 @@
+"""The published word lists and readings that the lexicon starts from."""
+
+import re
+import tomllib
+from collections import Counter, defaultdict
+from functools import cache
+from importlib.resources import files
+from itertools import product
+from typing import Any
+
+from pypinyin.contrib.tone_convert import to_normal
+from pypinyin.phrases_dict import phrases_dict
+from pypinyin.pinyin_dict import pinyin_dict
+from pypinyin_dict.pinyin_data import ktghz2013
+
+MAX_WORD_LENGTH = 10
+HAN_WORD = re.compile(f"[\u3400-\u4dbf\u4e00-\u9fff]{{2,{MAX_WORD_LENGTH}}}")
+EVERYDAY: dict[str, Any] = tomllib.loads((files(__package__) / "everyday.toml").read_text("utf-8"))
+
+# Interjections without a vowel would clash with initials; this is how they are typed.
+_TYPED_AS = {"n": "en", "ng": "en", "m": "mu", "hm": "hen", "hng": "heng", "ê": "ei"}
+
+Spoken = tuple[str, ...]  # one syllable for each character
+
+
+@cache
+def toneless(reading: str) -> str:
+    syllable: str = to_normal(reading)
+    return _TYPED_AS.get(syllable, syllable)
+
+
+def _by_character(table: dict[int, str]) -> dict[str, list[str]]:
+    return {chr(point): list(dict.fromkeys(map(toneless, row.split(",")))) for point, row in table.items()}
+
+
+def character_readings() -> dict[str, list[str]]:
+    """Every reading of every character, archaic ones too, the usual one first."""
+    return _by_character(pinyin_dict)
+
+
+def standard_readings() -> dict[str, list[str]]:
+    """The readings of the 8,105 characters in the 2013 general standard."""
+    return _by_character(ktghz2013.pinyin_dict)
+
+
+def jieba_counts() -> dict[str, int]:
+    rows = map(str.split, (files("jieba") / "dict.txt").read_text("utf-8").splitlines())
+    return {word: int(count) for word, count, *_ in rows if HAN_WORD.fullmatch(word)}
+
+
+def listed_readings() -> dict[str, Counter[Spoken]]:
+    """For each listed word, how many dictionaries give each reading."""
+    # Imported here because the tables take seconds to load.
+    from pypinyin_dict.phrase_pinyin_data import cc_cedict, large_pinyin
+
+    votes: dict[str, Counter[Spoken]] = defaultdict(Counter)
+    for table in (phrases_dict, cc_cedict.phrases_dict, large_pinyin.phrases_dict):
+        for word, choices in table.items():
+            if HAN_WORD.fullmatch(word) and len(word) == len(choices):
+                votes[word].update(product(*(dict.fromkeys(map(toneless, each)) for each in choices)))
+    return dict(votes)
