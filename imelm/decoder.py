@@ -37,6 +37,10 @@ class Column:
     taught: Sequence[Candidate] = ()  # the user's own words for all these keys
     tree_size: int = 0
 
+    @property
+    def all(self) -> list[Hypothesis]:
+        return self.hypotheses + self.unfinished
+
 
 class Decoder:
     def __init__(
@@ -65,20 +69,20 @@ class Decoder:
         self.keys += key
         size, last = len(self.tree), self.columns[-1]
         if key == "'":  # it ends the syllable, finished or not
-            column = replace(last, hypotheses=self._prune(last.hypotheses + last.unfinished), unfinished=[])
+            column = replace(last, hypotheses=self._prune(last.all), unfinished=[])
         else:
             column = self._search(list(self.lattice.arcs_to(self.keys)))
         column.tree_size = size
         self.columns.append(column)
         if len(self.columns) > _KEPT_COLUMNS:
             old = self.columns[-_KEPT_COLUMNS]
-            for hypothesis in old.hypotheses + old.unfinished:
+            for hypothesis in old.all:
                 hypothesis.prefix.forget()
 
     def push_whole(self, piece: str) -> None:
         """Push keys that must be read as one syllable or Latin word."""
         start, last = len(self.keys), self.columns[-1]
-        last.hypotheses = self._prune(last.hypotheses + last.unfinished)
+        last.hypotheses = self._prune(last.all)
         self.keys += piece
         self.columns += [Column([], []) for _ in piece[1:]]
         self.columns.append(self._search([(start, self.lattice.arc(piece))], mend_swaps=False))
@@ -95,7 +99,10 @@ class Decoder:
             best = self._expand(self._hopeful(start, arc, best), start, arc, best, options, opened)
         others = [(self._hopeful(start, arc, best), start, arc) for start, arc in live[1:]]
         continued = self._continue_trails(arcs)
-        words = self._revive(continued, best)
+        after_initials = bool(live and self.columns[live[0][0]].hypotheses[0].looseness & Looseness.INITIAL)
+        words = self._revive(
+            continued, best, tuning.initials_revival_margin if after_initials else tuning.revival_margin
+        )
         prefixes = [parent.prefix for parents, _, _ in others for parent in parents]
         self.tree.step(prefixes + [self._scorer.last_prefix(word) for word in words])
         for parents, start, arc in others:
@@ -110,17 +117,19 @@ class Decoder:
             [self._scorer.spell_out(word) for word in words if word.parent.text + word.text not in texts],
         )
         if not found:
-            last = self.columns[-1]
-            parent = max(last.hypotheses + last.unfinished, key=_by_score)
-            found.append(self._scorer.extend_raw(parent, self.keys[-1], len(self.keys)))
+            start = next(i for i in reversed(range(len(self.columns))) if self.columns[i].all)
+            parent = max(self.columns[start].all, key=_by_score)
+            found.append(self._scorer.extend_raw(parent, self.keys[start:], len(self.keys)))
         taught = self._taught.apply(self.keys, found) if self._taught else ()
         floor = max(map(_by_score, found)) - tuning.margin
         found = [hypothesis for hypothesis in found if hypothesis.score > floor]
+        wide = after_initials or (live and live[0][1].abbreviates)
+        trail_width = tuning.initials_trail_width if wide else tuning.trail_width
         trails = lookahead.join([*opened, continued])
         return Column(
             self._prune([h for h in found if h.match.looseness != Looseness.UNFINISHED]),
             self._prune([h for h in found if h.match.looseness == Looseness.UNFINISHED]),
-            lookahead.best_trails(trails, best - tuning.trail_margin, tuning.trail_width),
+            lookahead.best_trails(trails, best - tuning.trail_margin, trail_width),
             min(
                 [self.columns[start].syllable_count + 1 for start, arc in arcs if arc.exact], default=math.inf
             ),
@@ -204,12 +213,12 @@ class Decoder:
                 groups.append(lookahead.continue_trails(self.lexicon, column.trails, arc.runs, start, relief))
         return lookahead.join(groups)
 
-    def _revive(self, trails: Trails, best: float) -> list[Word]:
+    def _revive(self, trails: Trails, best: float, margin: float) -> list[Word]:
         """The words that the last key completes and that look good enough to ask the LSTM about."""
         if not len(trails.nodes):
             return []
         scores = trails.scores + self.lexicon.end_log_prob(trails.nodes)
-        floor = max(best, scores.item(scores.argmax())) - self.tuning.revival_margin
+        floor = max(best, scores.item(scores.argmax())) - margin
         return [
             self._trace(trails, i)
             for i in lookahead.best_indices(scores, floor, self.tuning.revivals).tolist()
@@ -246,12 +255,13 @@ class Decoder:
         doubt = tuning.doubt / max(column.syllable_count, 1)
         ranked = [
             (h.score + self._scorer.phrase_bonus(h) - doubt * bool(h.looseness & ~Looseness.FUZZY), h)
-            for h in column.hypotheses + column.unfinished
+            for h in column.all
         ]
         ranked.sort(key=itemgetter(0), reverse=True)
         top, leader = ranked[0]
         asked = ranked if thorough else [item for item in ranked if item[0] > top - tuning.finish_margin]
-        if thorough or (len(asked) > 1 and not _in_mid_syllable(leader)):
+        # Texts that end alike would get much the same answer.
+        if thorough or (len({h.text[-2:] for _, h in asked}) > 1 and not self._in_mid_syllable(leader)):
             endings = self._scorer.endings([hypothesis for _, hypothesis in asked])
             endings += [min(endings)] * (len(ranked) - len(asked))
             ranked = [(score + ending, h) for (score, h), ending in zip(ranked, endings, strict=True)]
@@ -261,9 +271,10 @@ class Decoder:
             texts.setdefault(item[1].text, item)
         return list(texts.values())
 
-
-def _in_mid_syllable(hypothesis: Hypothesis) -> bool:
-    """Whether the typist, who has spelt in full so far, has yet to finish the last syllable."""
-    cut = hypothesis.match.looseness & (Looseness.INITIAL | Looseness.UNFINISHED)
-    before = hypothesis.parent
-    return bool(cut and before and before.parent and not before.looseness & Looseness.INITIAL)
+    def _in_mid_syllable(self, leader: Hypothesis) -> bool:
+        """Whether a typist who has spelt in full so far is likely to go on with the last syllable."""
+        before = leader.parent
+        if not before or not before.parent or before.looseness & Looseness.INITIAL:
+            return False
+        longer = [h.score + h.match.cost for h in self.columns[-1].unfinished]
+        return leader.match.looseness == Looseness.INITIAL or max(longer, default=-math.inf) > leader.score

@@ -49,7 +49,7 @@ class Arc:
 
 
 class Lattice:
-    """Shared by every search with the same model and spelling; holds nothing of what was typed."""
+    """Shared by every search with the same model and spelling."""
 
     def __init__(self, lexicon: Lexicon, vocabulary: Vocabulary, spelling: Spelling, tuning: Tuning) -> None:
         self.lexicon, self.spelling, self._tuning = lexicon, spelling, tuning
@@ -62,7 +62,12 @@ class Lattice:
         self.hopes: Floats = self.rarity + np.maximum(
             lexicon.reading_log_prob, np.log(counts / totals, dtype=np.float32)
         )
+        # From a hope to the score of a character that is a word by itself.
+        self.lone_offsets: Floats = (
+            lexicon.reading_log_prob + lexicon.lone_log_prob + self.rarity - self.hopes
+        )
         self.arc = lru_cache(_CACHED_ARCS)(self._arc)
+        self.alternatives = lru_cache(_CACHED_ARCS)(self._alternatives)
 
     def arcs_to(self, keys: str) -> Iterator[tuple[int, Arc]]:
         """Each arc that ends at the last key, with the index of its first key."""
@@ -70,6 +75,14 @@ class Lattice:
             piece = keys[start:]
             if piece in self.spelling or self.lexicon.latin_word(piece):
                 yield start, self.arc(piece)
+
+    def _alternatives(self, keys: str, match: Match) -> list[Match]:
+        """Every way to read the keys as loosely as `match` does. A correction stands for itself alone."""
+        matches = self.arc(keys).matches if keys in self.spelling else []
+        if match.looseness == Looseness.CORRECTED or match not in matches:  # not there after a swap
+            return [match]
+        loosely = match.looseness & ~Looseness.FUZZY
+        return [other for other in matches if other.looseness & ~Looseness.FUZZY == loosely]
 
     def options(self, match: Match) -> Indices:
         readings = self.lexicon.readings_of_syllable(match.syllable)
@@ -86,7 +99,7 @@ class Lattice:
         if len(readings) > _MAX_OPTIONS:
             kept = np.sort(weights.argpartition(-_MAX_OPTIONS)[-_MAX_OPTIONS:])
             readings, slots, costs = readings[kept], slots[kept], costs[kept]
-        followed = [not match.looseness & (Looseness.UNFINISHED | Looseness.CORRECTED) for match in matches]
+        followed = [not match.slip and match.looseness != Looseness.UNFINISHED for match in matches]
         whole = {match.syllable: match for match, follow in zip(matches, followed, strict=True) if follow}
         openers = np.flatnonzero(np.array(followed, bool)[slots])
         tokens, hopes = self.tokens[readings], self.hopes[readings] - costs

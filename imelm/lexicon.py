@@ -38,6 +38,7 @@ class Lexicon:
         self.characters = self.reading_points.tobytes().decode("utf-32-le")
         self.reading_syllable = arrays["reading_syllable"]
         self.reading_log_prob = arrays["reading_log_prob"]  # of the syllable, when no neighbour tells
+        self.lone_log_prob = arrays["reading_lone_log_prob"]  # that a word which it opens ends with it
         self.reading_count = arrays["reading_count"]
         firsts = self.reading_syllable.searchsorted(np.arange(len(self.syllables) + 1)).tolist()
         self._readings_by_syllable = dict(zip(self.syllables, map(range, firsts, firsts[1:]), strict=True))

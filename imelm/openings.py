@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from heapq import merge
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -20,15 +20,13 @@ _GUESSED_WORDS = 14  # of one length before the characters; initials would other
 _OBSCURE_COST = 100  # nats; puts a word that is hardly ever used behind every one that is
 _FIRST_CHARACTERS = 14  # after these come the unlikely words that the keys spell in full
 _LONGEST_WORD = 10
-_SURE = (Looseness.EXACT, Looseness.FUZZY)
 _by_score = attrgetter("log_prob")
 
 
 class _Span(NamedTuple):
     end: int
     keys: str
-    looseness: int
-    syllable: str = ""  # a correction stands for this syllable only
+    match: Match  # or any other that reads the keys as loosely
 
 
 class _Split:
@@ -36,14 +34,9 @@ class _Split:
 
     def __init__(self, decoder: Decoder, parent: "_Split | None", span: _Span) -> None:
         lattice, lexicon = decoder.lattice, decoder.lexicon
-        allowed = _SURE if span.looseness in _SURE else (span.looseness,)
-        matches = [
-            match
-            for match in lattice.arc(span.keys).matches
-            if match.looseness in allowed and span.syllable in ("", match.syllable)
-        ]
+        matches = lattice.alternatives(span.keys, span.match)
         self.spans: tuple[_Span, ...] = (*parent.spans, span) if parent else (span,)
-        self.looseness: int = span.looseness | (parent.looseness if parent else 0)
+        self.looseness: int = span.match.looseness | (parent.looseness if parent else 0)
         self.children: dict[_Span, _Split] = {}
         if parent:
             trails = continue_trails(lexicon, parent.trails, lattice.runs(matches))
@@ -51,7 +44,7 @@ class _Split:
             scores[~lexicon.everyday(trails.nodes)] -= _OBSCURE_COST
         else:
             trails = _first_characters(decoder, matches)
-            scores = trails.scores + (lexicon.reading_log_prob + lattice.rarity - lattice.hopes)[trails.nodes]
+            scores = trails.scores + lattice.lone_offsets[trails.nodes]
         self.trails: Trails = best_trails(trails, -np.inf, _WIDTH)
         order = np.argsort(-scores)[: np.count_nonzero(scores > -np.inf)]
         self._nodes, self._scores = trails.nodes[order], scores[order]
@@ -90,20 +83,36 @@ class Openings:
     def __init__(self, decoder: Decoder) -> None:
         self._decoder = decoder
         self._first: dict[_Span, _Split] = {}
+        self._reach = 0  # the last answer depended on this many keys, and on no later one
+        self._basis: object = None
+        self._answer: Iterator[Candidate] = iter(())
 
     def candidates(self, guide: Hypothesis | None) -> Iterator[Candidate]:
         """Likely words, longest first; every character; the unlikely words. A text may come twice.
 
         The keys are read loosely only where the `guide` sentence reads them so.
         """
+        keys, guided = self._decoder.keys, self._guided_spans(guide)
+        taught = [span.end for span in guided.values() if self._decoder.columns[span.end].taught]
+
+        def basis() -> object:
+            return (
+                keys[: self._reach],
+                taught,
+                [span for start, span in guided.items() if start < self._reach],
+            )
+
+        if len(keys) < self._reach or basis() != self._basis:
+            by_end: dict[int, list[_Split]] = {end: [] for end in taught}
+            for split in self._splits(None, 0, guided):
+                by_end.setdefault(split.spans[-1].end, []).append(split)
+            self._reach = max(by_end, default=0) + LONGEST_CODE + 1
+            self._basis, self._answer = basis(), self._in_order(by_end, guided)
+        self._answer, copy = tee(self._answer)
+        return copy
+
+    def _in_order(self, by_end: dict[int, list[_Split]], guided: dict[int, _Span]) -> Iterator[Candidate]:
         decoder = self._decoder
-        by_end: dict[int, list[_Split]] = {}
-        guided = self._guided_spans(guide)
-        for split in self._splits(None, 0, guided):
-            by_end.setdefault(split.spans[-1].end, []).append(split)
-        for span in guided.values():
-            if decoder.columns[span.end].taught:
-                by_end.setdefault(span.end, [])
         ends = sorted(by_end, reverse=True)
         with_characters = [end for end in ends if any(len(split.spans) == 1 for split in by_end[end])]
         # After a syllable that is all of the keys, the guide's first one is what the typist most likely means.
@@ -135,14 +144,13 @@ class Openings:
         keys, start = self._decoder.keys, 0
         spans: dict[int, _Span] = {}
         for step in guide.path() if guide else ():
-            looseness, start = step.match.looseness, past_apostrophes(keys, start)
-            if looseness == Looseness.LATIN or len(spans) == _LONGEST_WORD:
+            if step.match.looseness == Looseness.LATIN or len(spans) == _LONGEST_WORD:
                 break
-            syllable = step.match.syllable if looseness == Looseness.CORRECTED else ""
-            looseness = Looseness.EXACT if looseness in _SURE else looseness
-            spans[start] = _Span(
-                past_apostrophes(keys, step.end), keys[start : step.end], looseness, syllable
-            )
+            start = past_apostrophes(keys, start)
+            piece = keys[start : step.end]
+            # One match stands for all its alternatives, so that their split is made once.
+            match = self._decoder.lattice.alternatives(piece, step.match)[0]
+            spans[start] = _Span(past_apostrophes(keys, step.end), piece, match)
             start = step.end
         return spans
 
@@ -154,8 +162,8 @@ class Openings:
                 end = past_apostrophes(keys, stop)
                 # A cut is no use if what follows it cannot be read: xia|n.
                 following = (keys[end : end + length] for length in range(1, LONGEST_CODE + 1))
-                if end == len(keys) or end in guided or not codes.isdisjoint(following):
-                    spans.add(_Span(end, keys[start:stop], Looseness.EXACT))
+                if end == len(keys) or end in guided or not codes.keys().isdisjoint(following):
+                    spans.add(_Span(end, keys[start:stop], codes[keys[start:stop]]))
         known = parent.children if parent else self._first
         for span in sorted(spans):
             split = known.get(span) or known.setdefault(span, _Split(self._decoder, parent, span))

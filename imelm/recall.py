@@ -10,6 +10,7 @@ from imelm.model import Floats
 from imelm.tokens import code_points
 from imelm.tuning import Tuning
 
+_FLOORED = 0xA000  # code points, up to the end of the common Han characters
 _PRIOR_LENGTH = 20  # a short context is weak evidence
 
 
@@ -19,10 +20,11 @@ class Recall:
         self._counts = Counter(context)
         self._per_character = tuning.character_recall / (len(context) + _PRIOR_LENGTH)
         self._per_pair = tuning.pair_recall
-        # By code point, the last entry standing for all beyond: the least log-probability after the lift.
-        self._floors: Floats = np.full(0x10000, -np.inf, np.float32)
-        points, counts = np.unique(code_points(context), return_counts=True)
-        self._floors.put(points, np.log(counts * self._per_character), mode="clip")
+        # The least log-probability after the lift, by code point. The last stands for all beyond, and stays.
+        self._floors: Floats = np.full(_FLOORED + 1, -np.inf, np.float32)
+        points = code_points(context)
+        points, counts = np.unique(points[points < _FLOORED], return_counts=True)
+        self._floors[points] = np.log(counts * self._per_character)
 
     def raise_to_floors(self, scores: Floats, arc: Arc) -> None:
         """A rough `lift` for all of an arc's options [parent, option], so that the search tries them."""

@@ -74,10 +74,12 @@ class Shuangpin:
         initial, final = split_syllable(syllable)
         keys = self._final_keys.get(final, "")
         if final == "u" and initial in ("j", "q", "x", "y"):
+            keys += self._final_keys["v"]  # it is ü
             keys += "v"
         codes = [lead + key for lead in sorted(self.initials(syllable)) for key in keys]
         if not initial and self.spells_out and len(syllable) == 2:
-            codes.append(syllable)
+            rivals = (keys for final, keys in self._final_keys.items() if final[0] == syllable[0])
+            codes += [syllable] * (syllable[1] not in "".join(rivals))  # Jiajia's er is en
         return tuple(dict.fromkeys(codes))
 
     def initials(self, syllable: str) -> set[str]:
@@ -101,10 +103,14 @@ SCHEMES: dict[str, Scheme] = {
         spells_out=True,
     ),
     "ziranma": Shuangpin(
-        "viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,ing v:ui,v", lead_keys="=", spells_out=True
+        "viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,ing v:ui,v", lead_keys="=o", spells_out=True
     ),
-    "microsoft": Shuangpin("viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,v ;:ing v:ui,ve", lead_keys="o="),
-    "sogou": Shuangpin("viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,v ;:ing v:ui", lead_keys="o="),
+    "microsoft": Shuangpin(
+        "viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,v ;:ing v:ui,ve", lead_keys="o=", spells_out=True
+    ),
+    "sogou": Shuangpin(
+        "viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,v ;:ing v:ui", lead_keys="o=", spells_out=True
+    ),
     "abc": Shuangpin(
         "aev",
         "q:ei w:ian r:iu,er t:iang,uang y:ing o:uo,o p:uan s:ong,iong d:ia,ua f:en g:eng h:ang j:an k:ao"
@@ -122,5 +128,6 @@ SCHEMES: dict[str, Scheme] = {
         "q:ing,er w:ei r:en t:eng y:ong,iong o:uo,o p:ou s:ai d:ao f:an g:ang h:iang,uang j:ian k:iao"
         " l:in z:un x:ue,ve,uai c:uan v:ui,v b:ia,ua n:iu m:ie",
         lead_keys="=o",
+        spells_out=True,
     ),
 }

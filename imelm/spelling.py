@@ -43,6 +43,7 @@ class Match(NamedTuple):
     syllable: str
     cost: float
     looseness: int
+    slip: bool = False
 
 
 def _neighbours() -> dict[str, str]:
@@ -90,7 +91,10 @@ class Spelling:
     def __init__(self, syllables: Sequence[str], scheme: str, fuzzy: Collection[str], tuning: Tuning) -> None:
         self.scheme: Scheme = SCHEMES[scheme]
         self._matches: dict[str, list[Match]] = defaultdict(list)
-        self.codes = {code for syllable in syllables for code in self.scheme.codes(syllable)}
+        self.codes: dict[str, Match] = {}  # every right spelling, with the first syllable that it spells
+        for syllable in syllables:
+            for code in self.scheme.codes(syllable):
+                self.codes.setdefault(code, Match(syllable, 0, Looseness.EXACT))
         for syllable in syllables:
             self._add(syllable, fuzzy, tuning)
         self._matches = dict(self._matches)
@@ -107,7 +111,7 @@ class Spelling:
                 if opening not in initials:
                     matches[opening].append(Match(syllable, cost, Looseness.UNFINISHED))
             for slipped, cost in _slips(code, tuning) if scheme.mends_slips else ():
-                matches[slipped].append(Match(syllable, cost, Looseness.CORRECTED))
+                matches[slipped].append(Match(syllable, cost, Looseness.CORRECTED, slip=True))
         for sound, pairs in _sounds_like(syllable):
             chosen = sum(pair in fuzzy for pair in pairs)
             cost = chosen * tuning.chosen_fuzzy_cost + (len(pairs) - chosen) * tuning.fuzzy_cost

@@ -110,8 +110,8 @@ class TaughtWords:
             return "", {}
         if match.looseness not in _CUT_SHORT:
             return match.syllable, {match.syllable: match}
-        arc = self._lattice.arc(keys[step.parent.end : step.end].lstrip("'"))
-        matches = {other.syllable: other for other in arc.matches if other.looseness == match.looseness}
+        alternatives = self._lattice.alternatives(keys[step.parent.end : step.end].lstrip("'"), match)
+        matches = {other.syllable: other for other in alternatives}
         start = min(matches)[: shared_length(min(matches), max(matches))]
         return start and start + "*", matches
 

@@ -11,15 +11,20 @@ class Tuning:
     margin: float = 6.5  # how far behind the best one a hypothesis may be
     twin_margin: float = 4.0  # the same behind a better one with the same ending, whose future it shares
     twin_length: int = 4  # characters that make an ending the same
-    arc_margin: float = 5.0  # the same for a rival syllable, judged by its frequency before it is given a step
+    arc_margin: float = (
+        5.0  # the same for a rival syllable, judged by its frequency before it is given a step
+    )
     swap_margin: float = 6.0  # how far behind two syllables with swapped letters may look, and be tried
-    finish_margin: float = 2.5  # rivals this close to the best are asked whether the text could stop here
+    finish_margin: float = 2.0  # rivals this close to the best are asked whether the text could stop here
     context_tokens: int = 48  # fed after a click; more is more accurate, and delays the next key
 
     # Look-ahead through the lexicon. It is cheap, so it can be far wider.
-    trail_width: int = 256  # openings of words kept at each key
+    trail_width: int = 64  # openings of words kept at each key
     trail_margin: float = 14.0
-    revival_margin: float = 6.0  # a word that looks this close to the best gets its LSTM steps
+    revival_margin: float = 2.5  # a word that looks this close to the best gets its LSTM steps
+    # Initials leave far more open, so for a typist who uses them these two take over.
+    initials_trail_width: int = 256
+    initials_revival_margin: float = 6.0
     revivals: int = 6  # at most, for each key
 
     # Word counts know terms that the LSTM has hardly seen, but nothing of context.
@@ -40,7 +45,7 @@ class Tuning:
     completion_cost: float = 6.0  # a last syllable taken for the start of a longer one: li for liao
     slip_cost: float = 6.5  # two letters swapped, or one dropped or doubled
     neighbour_cost: float = 7.5  # a key beside the right one
-    fuzzy_cost: float = 7.5  # a pair that the user has not switched on
+    fuzzy_cost: float = 6.4  # a pair that the user has not switched on
     chosen_fuzzy_cost: float = 1.0
     latin_cost: float = 2.0  # on top of the word's own rarity
     raw_cost: float = 20.0  # a letter that nothing explains

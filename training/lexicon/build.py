@@ -42,6 +42,9 @@ def build_lexicon(
         "reading_character": np.array([ord(character) for character, _ in order], np.uint32),
         "reading_syllable": np.array([syllables[syllable] for _, syllable in order], np.uint16),
         "reading_log_prob": np.log([evidence.unaided[c][s] for c, s in order], dtype=np.float32),
+        "reading_lone_log_prob": np.log(
+            [evidence.lone[character] for character, _ in order], dtype=np.float32
+        ),
         "reading_count": np.array([evidence.reading_counts[reading] for reading in order], np.float32),
         "latin_words": _lines(latin),
         "latin_log_prob": np.array(list(latin.values()), np.float32),

@@ -17,6 +17,7 @@ _USUAL = 0.7  # alone, a character has its first listed reading this often; else
 _UNLISTED_WORD = 0.05  # the odds that a character's word is missing here, against its being known
 _GUESSED = 0.15  # in a word with no listed reading, rarer readings of a character are not tried
 _SECOND = 0.3  # the share of a word's second everyday reading
+_LEAST_LONE = 0.05  # people pick single characters to build names, whatever the corpus does
 _TELLING = 0.3  # nats by which a neighbour must move some reading for the pair to be kept
 
 
@@ -113,16 +114,21 @@ class Evidence:
     def __init__(self, readings: Readings, words: Mapping[tuple[str, Spoken], float], counts: Counts) -> None:
         self._counts = counts
         in_words: dict[Reading, float] = defaultdict(float)
+        opened: dict[str, float] = defaultdict(float)
         self._pairs: dict[str, dict[Spoken, float]] = defaultdict(lambda: defaultdict(float))
         for (word, spoken), count in words.items():
+            opened[word[0]] += count
             for reading in zip(word, spoken, strict=True):
                 in_words[reading] += count
             for (left, right), syllables in zip(pairwise(word), pairwise(spoken), strict=True):
                 self._pairs[left + right][syllables] += count
         self.reading_counts: dict[Reading, float] = {}
+        self.lone: dict[str, float] = {}  # the share of the words that it opens which are just itself
         self.unaided: dict[str, Shares] = {}  # when neither neighbour says anything
         for character, shares in readings.alone.items():
-            alone = {syllable: share * (counts.words[character] + 1) for syllable, share in shares.items()}
+            lone = counts.words[character] + 1
+            self.lone[character] = max(lone / (lone + opened[character]), _LEAST_LONE)
+            alone = {syllable: share * lone for syllable, share in shares.items()}
             self.unaided[character] = _normalised(
                 {s: count + _UNLISTED_WORD * in_words[character, s] for s, count in alone.items()}
             )
