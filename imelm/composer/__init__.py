@@ -1,0 +1,1 @@
+"""The typing state machine that every front end drives."""

@@ -1,0 +1,84 @@
+"""The keys being typed, the caret among them, and the candidates already chosen for the first ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from imelm.candidate import Candidate
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    candidate: Candidate  # in simplified script, as it is learned
+    shown: str
+    keys: str
+    picked: bool  # the typist passed over the first candidate for it
+    learnable: bool = True  # not an emoji, a date or a shortcut
+
+
+@dataclass(slots=True)
+class Composition:
+    keys: str = ""  # those that no choice covers yet
+    caret: int = 0
+    choices: list[Choice] = field(default_factory=list)
+    _edited: bool = False  # since the last choice
+
+    def __bool__(self) -> bool:
+        return bool(self.keys or self.choices)
+
+    @property
+    def chosen(self) -> str:
+        return "".join([choice.shown for choice in self.choices])
+
+    def insert(self, key: str) -> None:
+        self._replace(self.caret, self.caret, key)
+
+    def delete(self) -> None:
+        self._replace(self.caret, self.caret + 1)
+
+    def backspace(self) -> None:
+        if self.choices and not (self._edited and self.caret):
+            self._unchoose()
+        elif self.caret:
+            self._replace(self.caret - 1, self.caret)
+
+    def drop_syllable(self, ends: Sequence[int]) -> None:
+        if self.caret:
+            self._replace(self._previous(ends), self.caret)
+        else:
+            self.backspace()
+
+    def move(self, caret: int) -> None:
+        self.caret = min(max(caret, 0), len(self.keys))
+
+    def to_next_syllable(self, ends: Sequence[int]) -> None:
+        """From the end, it goes round to the first."""
+        self.caret = next((end for end in ends if end > self.caret), ends[0])
+
+    def to_previous_syllable(self, ends: Sequence[int]) -> None:
+        self.caret = self._previous(ends) if self.caret else len(self.keys)
+
+    def choose(self, choice: Choice) -> None:
+        self.choices.append(choice)
+        self.keys = self.keys[len(choice.keys) :]
+        self.caret, self._edited = len(self.keys), False
+
+    def preedit(self, ends: Sequence[int]) -> tuple[str, int]:
+        """With an apostrophe at each of the `ends`; and the caret's place in that."""
+        keys, chosen = self.keys, self.chosen
+        cuts = [end for end in ends if end < len(keys) and "'" not in keys[end - 1 : end + 1]]
+        pieces = [keys[start:end] for start, end in zip([0, *cuts], [*cuts, len(keys)], strict=True)]
+        return chosen + "'".join(pieces), len(chosen) + self.caret + sum(cut < self.caret for cut in cuts)
+
+    def _previous(self, ends: Sequence[int]) -> int:
+        return max((end for end in ends if end < self.caret), default=0)
+
+    def _replace(self, start: int, end: int, text: str = "") -> None:
+        keys = self.keys[:start] + text + self.keys[end:]
+        self.keys, self._edited = keys.lstrip("'"), True
+        self.move(start + len(text) - (len(keys) - len(self.keys)))
+        if self.choices and not self.keys:
+            self._unchoose()
+
+    def _unchoose(self) -> None:
+        self.keys = self.choices.pop().keys + self.keys
+        self.caret, self._edited = len(self.keys), False

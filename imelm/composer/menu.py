@@ -1,0 +1,55 @@
+"""Candidates in pages with a highlight. A page is computed when it is first shown."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from imelm.candidate import Candidate
+
+
+class Entry(NamedTuple):
+    shown: Candidate
+    source: Candidate | None  # as the converter gave it; None for an emoji, a date or a shortcut
+
+
+class Menu:
+    def __init__(self, entries: Iterable[Entry] = (), page_size: int = 1) -> None:
+        self._coming, self._size = iter(entries), page_size
+        self._entries: list[Entry] = []
+        self.index = 0  # of the highlight, over all pages
+        self._reach(0)
+
+    def __bool__(self) -> bool:
+        return bool(self._entries)
+
+    def __getitem__(self, index: int) -> Entry:
+        return self._entries[index]
+
+    @property
+    def page(self) -> int:
+        return self.index // self._size
+
+    @property
+    def start(self) -> int:
+        return self.page * self._size
+
+    @property
+    def shown(self) -> list[Candidate]:
+        return [entry.shown for entry in self._entries[self.start : self.start + self._size]]
+
+    @property
+    def has_next_page(self) -> bool:
+        return len(self._entries) > self.start + self._size
+
+    def move(self, step: int) -> None:
+        self._reach(max(self.index + step, 0))
+
+    def turn(self, pages: int) -> None:
+        if self.has_next_page if pages > 0 else self.page:
+            self._reach(self.start + pages * self._size)
+
+    def _reach(self, index: int) -> None:
+        # One past the page, to know whether there is another.
+        wanted = (index // self._size + 1) * self._size + 1
+        self._entries += islice(self._coming, max(wanted - len(self._entries), 0))
+        self.index = max(min(index, len(self._entries) - 1), 0)

@@ -1,0 +1,27 @@
+"""Traditional characters. The model knows simplified ones, so text is converted on its way in and out."""
+
+from collections.abc import Callable
+from functools import cache
+
+_CONVERSIONS = {"traditional": ("s2tw", "tw2s"), "hong-kong": ("s2hk", "hk2s")}
+_PHRASE_REACH = 4  # characters before a word that can settle its form: 头 makes 发 into 髮
+
+
+@cache
+def _conversion(name: str) -> Callable[[str], str]:
+    from opencc import OpenCC  # slow to load, and most typists never need it
+
+    convert = OpenCC(name).convert
+    # It takes only what UTF-8 can hold, and stops at a NUL.
+    return lambda text: str(convert(text.encode(errors="replace").decode().replace("\0", "?")))
+
+
+def to_simplified(text: str, script: str) -> str:
+    return _conversion(_CONVERSIONS[script][1])(text) if script in _CONVERSIONS else text
+
+
+def to_script(text: str, script: str, before: str = "") -> str:
+    """Both `text` and what stands `before` it are simplified."""
+    if script not in _CONVERSIONS:
+        return text
+    return _conversion(_CONVERSIONS[script][0])(before[-_PHRASE_REACH:] + text)[-len(text) :]

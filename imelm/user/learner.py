@@ -1,0 +1,155 @@
+"""Stands between a Composer and the store, and sees that no failure of the store stops the typing."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
+
+from imelm.candidate import Candidate
+from imelm.composer.composition import Choice
+from imelm.engine import load_lexicon
+from imelm.errors import StoreError
+from imelm.taught import TaughtWord
+from imelm.tuning import Tuning
+from imelm.user.lessons import LONGEST_NEW_WORD, is_han, is_listed, is_word, lesson_from, word_of
+from imelm.user.store import Lesson, UserStore, Word, Write
+
+_HABIT_REACH = 50  # candidates searched for the habit, before it is made up from the store
+
+
+class Learner:
+    def __init__(self, store: UserStore | None, tuning: Tuning = Tuning()) -> None:
+        self._store, self._tuning = store, tuning
+        self._readable: UserStore | None = None  # the store, if it has words and can be read just now
+        self._uses = 0
+        self._hidden: set[str] = set()
+        self._hidden_for_now: set[str] = set()  # sentences, and whatever could not be stored
+        self._offered: set[Word] = set()  # during this composition
+        self._last_lesson: Lesson | None = None
+        self._notice = self._last_failure = ""
+
+    def take_notice(self) -> str:
+        notice, self._notice = self._notice, ""
+        return notice
+
+    def refresh(self) -> None:
+        """Catch up with other processes, as a composition starts."""
+        self._offered.clear()
+        self._catch_up()
+        self._readable = None
+        with self._guarded():
+            if self._store and (summary := self._store.summary()):
+                self._uses, hidden = summary
+                self._hidden = self._store.hidden() if hidden else set()
+                self._readable = self._store
+
+    def words(self, patterns: Sequence[str]) -> list[TaughtWord]:
+        try:
+            rows = self._readable.matching(patterns) if self._readable else []
+        except StoreError as error:
+            self._report(error)
+            rows = []
+        self._offered.update(Word(text, syllables) for text, syllables, _, _ in rows)
+        return [
+            TaughtWord(text, syllables.split(), self._log_prob(*counts)) for text, syllables, *counts in rows
+        ]
+
+    @property
+    def has_words(self) -> bool:
+        return self._readable is not None
+
+    def _log_prob(self, uses: int, imported: int) -> float:
+        tuning = self._tuning
+        used = tuning.used_share * uses / (min(self._uses, tuning.used_horizon) + tuning.used_prior)
+        # Counts from elsewhere are on any scale, so they only break ties.
+        return math.log(
+            min(used, tuning.used_share) + math.exp(tuning.imported_log_prob) * math.log(2 + imported)
+        )
+
+    def hides(self, text: str) -> bool:
+        return text in self._hidden or text in self._hidden_for_now
+
+    def arrange(self, keys: str, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
+        """The habit for these keys first, and what the user has hidden last of all."""
+        habit = None
+        with self._guarded():
+            habit = self._readable.habit(keys) if self._readable else None
+        if habit:
+            candidates = _led_by(habit, keys, candidates)
+        last = []
+        for candidate in candidates:
+            if self.hides(candidate.text):
+                last.append(candidate)
+            else:
+                yield candidate
+        yield from last
+
+    def learn(self, choices: Sequence[Choice]) -> None:
+        self._hidden_for_now -= {choice.candidate.text for choice in choices}
+        if self._store:
+            lesson = lesson_from(choices, load_lexicon(), list(self._offered))
+            if lesson.uses or lesson.choices:
+                self._last_lesson = lesson
+                self._write(partial(self._store.learn, lesson))
+
+    def undo_lesson(self) -> None:
+        if self._store and self._last_lesson:
+            self._write(partial(self._store.unlearn, self._last_lesson))
+        self._last_lesson = None
+
+    def keep_lesson(self) -> None:
+        self._last_lesson = None
+
+    def forget(self, candidate: Candidate, *, lasting: bool) -> bool:
+        """Forget what the user has taught of it; if there is nothing, hide it. Returns whether it forgot."""
+        text, lexicon, store = candidate.text, load_lexicon(), self._store if lasting else None
+        taught = False
+        with self._guarded():
+            if store and is_han(candidate):
+                unlisted = store.knows(word_of(candidate)) and not is_listed(candidate, lexicon)
+                taught = unlisted or store.has_habit(text)
+        if not taught:
+            self._hidden_for_now.add(text)
+        if store and (taught or len(text) <= LONGEST_NEW_WORD or is_word(candidate, lexicon)):
+            self._write(partial(store.remove, [text], hide=not taught))
+            if not store.waiting:
+                self._hidden_for_now.discard(text)
+                self.refresh()
+        return taught
+
+    def _write(self, write: Write) -> None:
+        if self._store:
+            self._store.waiting.append(write)
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._store and self._store.waiting:
+            with self._guarded():
+                self._store.catch_up()
+                self._last_failure = ""
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except StoreError as error:
+            self._report(error)
+
+    def _report(self, error: StoreError) -> None:
+        self._readable = None
+        if str(error) != self._last_failure:
+            self._notice = f"Typing goes on, but words are not being learned: {error}"
+        self._last_failure = str(error)
+
+
+def _led_by(habit: Word, keys: str, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
+    passed: list[Candidate] = []
+    for candidate in candidates:
+        if candidate.text == habit.text and candidate.ends[-1] == len(keys):
+            return chain([candidate], passed, candidates)
+        passed.append(candidate)
+        if len(passed) == _HABIT_REACH:
+            break
+    leader = Candidate(habit.text, passed[0].log_prob, tuple(habit.syllables.split()), (len(keys),))
+    return chain([leader], (other for other in chain(passed, candidates) if other.text != habit.text))

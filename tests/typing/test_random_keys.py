@@ -1,0 +1,70 @@
+import random
+import string
+
+import pytest
+
+import imelm
+from imelm.composer.machine import MAX_KEYS
+from imelm.settings import CHOICES
+
+NAMED = (
+    "Space Enter Escape Backspace Ctrl+Backspace Delete Ctrl+Delete Left Right Home End Tab Shift+Tab Up Down"
+)
+NAMED += " PageUp PageDown Shift Shift+Space Ctrl+. Ctrl+V F5"
+ANY_KEY = [
+    *string.ascii_lowercase * 4,
+    *"aeiou" * 8,
+    *string.digits,
+    *string.punctuation,
+    *"AZé好",
+    *NAMED.split() * 2,
+]
+HARMLESS = [*string.ascii_lowercase, *"aeiou" * 3, "'", "Left", "Right", "Home", "End", "Backspace", "Delete"]
+
+
+@pytest.mark.parametrize("scheme", CHOICES["scheme"])
+def test_no_key_breaks_the_composer(scheme, store):
+    chance = random.Random(scheme)
+    settings = imelm.Settings(
+        scheme=scheme, script=chance.choice(CHOICES["script"]), page_size=chance.randint(3, 9)
+    )
+    composer = imelm.Composer(user=store, settings=settings)
+    for _ in range(500):
+        before, key = composer.view, chance.choice(ANY_KEY)
+        view = composer.press(key)
+        assert 0 <= view.caret <= len(view.preedit)
+        assert view.highlight < max(len(view.candidates), 1) <= settings.page_size
+        assert view.preedit.replace("'", "") == view.typed.replace("'", "")
+        assert "not being learned" not in view.notice
+        if before.typed and not view.typed and not view.commit:
+            assert key in ("Escape", "Backspace", "Ctrl+Backspace", "Delete"), "the preedit vanished"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_letter_is_lost_or_doubled(seed):
+    """The preedit must follow a plain line editor, also through a choice that is taken back."""
+    chance, composer, line, caret = random.Random(seed), imelm.Composer(), "", 0
+    for key in chance.choices(HARMLESS, k=80):
+        view = composer.press(key)
+        if len(key) == 1 and (key != "'" or line[:caret][-1:].isalpha()):
+            line, caret = line[:caret] + key + line[caret:], caret + 1
+        elif key == "Delete" or (key == "Backspace" and caret):
+            caret -= key == "Backspace"
+            line = line[:caret] + line[caret + 1 :]
+        caret = {"Left": caret - 1, "Right": caret + 1, "Home": 0, "End": len(line)}.get(key, caret)
+        caret, line = caret - (len(line) - len(line.lstrip("'"))), line.lstrip("'")
+        caret = min(max(caret, 0), len(line))
+        assert (view.typed, view.typed_caret) == (line, caret)
+        partial = [place for place, c in enumerate(view.candidates) if c.ends[-1] < len(line)]
+        if partial and chance.random() < 0.1:
+            chosen = view.candidates[partial[0]]
+            assert composer.select(partial[0]).typed == chosen.text + line[chosen.ends[-1] :]
+            assert composer.press("Backspace").typed == line
+            caret = len(line)
+    assert composer.flush().commit == line
+
+
+def test_a_composition_past_the_limit_is_refused_and_kept(typist):
+    user = typist().type("A" * (MAX_KEYS + 1))
+    assert str(MAX_KEYS) in user.view.notice
+    assert user.type("<Enter>").text == "A" * MAX_KEYS
