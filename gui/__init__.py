@@ -1,0 +1,1 @@
+"""The front ends: a Qt window and an IBus engine. Neither holds typing logic; both drive `imelm.Composer`."""

@@ -1,0 +1,75 @@
+"""The examples offered on first launch, and the key reference."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QHBoxLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gui.labels import tr
+from gui.plain import label
+
+EXAMPLES = ("xianzaiquna", "zhrmghg", "woyongpythonxiedaima", "zhognguo")
+
+
+class Welcome(QWidget):
+    tried = Signal(str)
+    keys_wanted = Signal()
+    dismissed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        row = QHBoxLayout()
+        for keys in EXAMPLES:
+            button = QPushButton(keys)
+            button.clicked.connect(lambda _=False, keys=keys: self.tried.emit(keys))
+            row.addWidget(button)
+        row.addStretch()
+        for text, signal in ((tr("All &keys"), self.keys_wanted), (tr("&Got it"), self.dismissed)):
+            button = QPushButton(text)
+            button.clicked.connect(signal)
+            row.addWidget(button)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(16, 12, 16, 12)
+        text = tr(
+            "Type pinyin, then Space or a digit to choose. Enter keeps the letters; Shift switches to English. Try:"
+        )
+        column.addWidget(label(text))
+        column.addLayout(row)
+
+
+class KeyReference(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Keys"))
+        form = QFormLayout(self, horizontalSpacing=24, labelAlignment=Qt.AlignmentFlag.AlignRight)
+        form.setContentsMargins(20, 16, 20, 16)
+        for keys, action in (
+            ("Space,  1–9", tr("Choose the highlighted or numbered candidate")),
+            ("Enter", tr("Keep the letters as typed")),
+            ("Esc", tr("Drop the letters")),
+            ("-  =,  PgUp  PgDn", tr("Turn the page")),
+            ("↑  ↓", tr("Move the highlight")),
+            ("←  →,  Home  End", tr("Move among the letters")),
+            ("Tab", tr("Move by syllable, or take the predicted word")),
+            ("'", tr("Split syllables, as in xi'an")),
+            ("[  ]", tr("Take the candidate's first or last character")),
+            ("Backspace", tr("Delete a letter, or undo a choice")),
+            ("Ctrl+Backspace", tr("Delete a syllable")),
+            ("Ctrl+Delete", tr("Forget or hide the candidate")),
+            ("Shift", tr("Switch between Chinese and English")),
+            ("Shift+Space", tr("Switch full-width letters")),
+            ("Ctrl+.", tr("Switch Chinese punctuation")),
+            ("F6", tr("Go to the next part of the window")),
+        ):
+            meaning = label(action)
+            meaning.setWordWrap(False)
+            form.addRow(label(keys, bold=True), meaning)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        form.addRow(buttons)

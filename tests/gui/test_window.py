@@ -1,0 +1,221 @@
+import ast
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, Qt
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QApplication
+
+import gui
+from gui import labels
+from gui.live_settings import LiveSettings
+from gui.plain import Button
+from gui.settings_dialog import SettingsDialog
+from gui.window import MainWindow
+from gui.words_dialog import WordsDialog
+from imelm.settings import load_settings
+
+Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def settings(tmp_path, qapp):
+    settings = LiveSettings(tmp_path / "settings.toml")
+    yield settings
+    settings.deleteLater()
+
+
+@pytest.fixture
+def prompts(monkeypatch):
+    """What the window has asked; the answer is always Cancel."""
+    asked = []
+    monkeypatch.setattr(
+        "gui.document.ask", lambda parent, text, *buttons: asked.append(text) or Button.Cancel
+    )
+    return asked
+
+
+@pytest.fixture
+def launch(qtbot, settings, store, prompts):
+    windows = []
+
+    def launch(model=None):
+        windows.append(MainWindow(settings, store, model))
+        windows[-1].show()
+        return windows[-1]
+
+    yield launch
+    for window in windows:
+        window.hide()
+        window.deleteLater()
+
+
+@pytest.fixture
+def window(launch, qtbot):
+    window = launch()
+    qtbot.waitUntil(lambda: window.editor.composer is not None, timeout=60_000)
+    return window
+
+
+def test_typing_xianzaiquna_and_space(window, qtbot):
+    qtbot.keyClicks(window.editor, "xianzaiquna")
+    assert window.editor.textCursor().block().layout().preeditAreaText() == "xian'zai'qu'na"
+    assert (window.editor.text(), window.isWindowModified()) == ("", False)
+    qtbot.keyClick(window.editor, Key.Key_Space)
+    assert window.editor.text() == "现在去哪"
+    assert not window.editor.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+
+
+def test_no_key_is_lost_while_the_model_loads(launch, qtbot):
+    window = launch()
+    qtbot.keyClicks(window.editor, "nihao 1")
+    qtbot.keyClick(window.editor, Key.Key_Shift)
+    qtbot.keyClicks(window.editor, "ok")
+    assert window.editor.composer is None
+    qtbot.waitUntil(lambda: window.editor.text() == "你好1ok", timeout=60_000)
+
+
+def test_a_missing_model_is_reported_and_the_keys_are_kept(launch, qtbot, tmp_path):
+    window = launch(tmp_path / "<b>none.onnx")
+    qtbot.keyClicks(window.editor, "nihao")
+    qtbot.waitUntil(lambda: window.editor.text() == "nihao", timeout=60_000)
+    assert "<b>none.onnx: no such model" in window.banner.text()
+    assert window.banner.textFormat() == Qt.TextFormat.PlainText
+
+
+def test_a_missing_font_says_what_to_install(launch, qtbot, monkeypatch):
+    monkeypatch.setattr(QFontDatabase, "families", lambda *_: [])
+    window = launch()
+    qtbot.waitUntil(lambda: "fonts-noto-cjk" in window.banner.text())
+
+
+def test_a_click_chooses_and_the_bar_stays_inside(window, qtbot):
+    editor, bar = window.editor, window.editor.bar
+    editor.insertPlainText("\n" * 60 + "好" * 25)
+    qtbot.keyClicks(editor, "xianzaiquna")
+    assert window.rect().contains(bar.geometry())
+    assert not bar.geometry().intersects(
+        editor.cursorRect().translated(editor.viewport().mapTo(window, QPoint()))
+    )
+    cell = next(cell for cell in bar.cells if cell.text == "现在")
+    qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=cell.box.center())
+    assert editor.view.preedit == "现在qu'na"
+
+
+def test_the_context_follows_a_paste_and_the_cursor(window, qtbot):
+    editor, pasted = window.editor, QMimeData()
+    pasted.setText("😀非洲草原上的\n秋天树上挂满了红红的")
+    editor.insertFromMimeData(pasted)
+    qtbot.keyClicks(editor, "shizi ")
+    qtbot.keyClick(editor, Key.Key_Home, CTRL)
+    qtbot.keyClick(editor, Key.Key_End)
+    qtbot.keyClicks(editor, "shizi ")
+    assert editor.text() == "😀非洲草原上的狮子\n秋天树上挂满了红红的柿子"
+
+
+def test_a_click_elsewhere_keeps_the_letters(window, qtbot):
+    qtbot.keyClicks(window.editor, "hao nihao")
+    qtbot.mouseClick(window.editor.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(1, 1))
+    assert (window.editor.text(), window.editor.view.preedit) == ("好nihao", "")
+
+
+def test_undo_takes_back_one_commit(window, qtbot):
+    qtbot.keyClicks(window.editor, "nihao zaijian pengyou ")
+    qtbot.keyClick(window.editor, Key.Key_Z, CTRL)
+    assert window.editor.text() == "你好再见"
+
+
+def test_the_why_panel_shows_the_rival_split(window, qtbot):
+    qtbot.keyClicks(window.editor, "xianzaiquna")
+    qtbot.waitUntil(
+        lambda: "xi an zai qu na: 西安在去哪" in window.why.segmentations.accessibleDescription(),
+        timeout=30_000,
+    )
+    assert [cell.character for cell in window.why.characters.cells] == list("现在去哪")
+    assert not window.grab().isNull()
+
+
+def test_the_compare_tab_ranks(window, qtbot):
+    window.tabs.setCurrentIndex(1)
+    window.compare.editor.setPlainText("西安在去哪\n\n现在去哪\n")
+    qtbot.waitUntil(lambda: window.compare.table.rowCount() == 2, timeout=30_000)
+    assert [window.compare.table.item(row, 0).text() for row in (0, 1)] == ["现在去哪", "西安在去哪"]
+    assert not window.grab().isNull()
+
+
+def test_a_file_is_saved_as_it_came(window, qtbot, tmp_path):
+    path = tmp_path / "notes.txt"
+    path.write_bytes("\ufeff甲\u00a0乙\r\n丙\r\n".encode())
+    path.chmod(0o640)
+    window.document.open(path)
+    qtbot.keyClicks(window.editor, "nihao ok")
+    assert window.document.save()
+    assert path.read_bytes() == "\ufeff你好ok甲\u00a0乙\r\n丙\r\n".encode()
+    assert path.stat().st_mode & 0o777 == 0o640
+
+
+def test_unsaved_text_is_not_lost(window, qtbot, prompts, tmp_path):
+    (tmp_path / "gbk.txt").write_bytes("你好".encode("gbk"))
+    qtbot.keyClicks(window.editor, "nihao ")
+    assert not window.close()
+    window.document.open(tmp_path / "gbk.txt")
+    assert not window.document.save_to(tmp_path / "none" / "a.txt")
+    assert all(cause in text for cause, text in zip(("Save", "UTF-8", "not be saved"), prompts, strict=True))
+    assert (window.editor.text(), window.isWindowModified()) == ("你好", True)
+
+
+def test_settings_apply_at_once_and_persist(window, settings, qtbot):
+    dialog = SettingsDialog(settings, window)
+    qtbot.keyClicks(window.editor, "guo")
+    dialog.controls["page_size"].setValue(4)
+    dialog.controls["script"].setCurrentIndex(1)
+    dialog.controls["n/l"].setChecked(True)
+    dialog.controls["theme"].setCurrentIndex(2)
+    assert len(window.editor.view.candidates) == 4
+    assert "國" in [candidate.text for candidate in window.editor.view.candidates]
+    assert QApplication.palette().base().color().lightness() < 64
+    qtbot.keyClick(window.editor, Key.Key_Space, Qt.KeyboardModifier.ShiftModifier)
+    saved = load_settings(settings.path)
+    assert (saved.page_size, saved.script, saved.fuzzy, saved.full_width) == (
+        4,
+        "traditional",
+        ("n/l",),
+        True,
+    )
+
+
+def test_a_bad_settings_file_is_shown_and_kept(window, settings, qtbot):
+    settings.path.write_text("page_size = 99\n")
+    qtbot.waitUntil(lambda: "page_size is 99" in window.banner.text())
+    settings.update(font_size=30)
+    assert window.editor.font().pointSize() == 30
+    assert settings.path.read_text() == "page_size = 99\n"
+
+
+def test_words_are_imported_and_removed_in_the_window(window, store, qtbot, tmp_path):
+    (tmp_path / "words.txt").write_text("甄玮琪\n<i>x</i>\n", "utf-8")
+    dialog = WordsDialog(store.path, window)
+    dialog.import_from(tmp_path / "words.txt")
+    qtbot.waitUntil(lambda: dialog.table.rowCount() == 1, timeout=30_000)
+    assert "line 2" in dialog.report.toPlainText()
+    dialog.table.selectRow(0)
+    dialog.remove_selected()
+    qtbot.waitUntil(lambda: dialog.table.rowCount() == 0, timeout=10_000)
+    assert store.records() == []
+
+
+def test_every_label_has_its_chinese(typist):
+    trees = [ast.parse(path.read_text("utf-8")) for path in Path(gui.__file__).parent.rglob("*.py")]
+    calls = [
+        n
+        for tree in trees
+        for n in ast.walk(tree)
+        if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "tr"
+    ]
+    used = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
+    assert used | set(labels.CHOICE_LABELS.values()) <= set(labels.chinese_labels())
+    labels.use_language(chinese=True)
+    try:
+        assert labels.tr_notice(typist().type("nihao<Ctrl+Delete>").view.notice).startswith("已隐藏“你好”")
+    finally:
+        labels.use_language(chinese=False)
