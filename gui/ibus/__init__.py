@@ -1,0 +1,1 @@
+"""The IBus engine, for typing in any Linux application."""

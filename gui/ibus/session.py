@@ -1,0 +1,74 @@
+"""One IBus engine's Composer, with the settings file and the safety net around it."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from imelm.composer.machine import Composer
+from imelm.composer.view import View
+from imelm.errors import ImelmError, SettingsError
+from imelm.settings import Settings, load_settings, save_settings, settings_path
+from imelm.user.store import UserStore
+
+
+class Session:
+    def __init__(self, model: Path | None, store: UserStore) -> None:
+        self._model, self._store, self._path = model, store, settings_path()
+        self._composer: Composer | None = None
+        self._modified: int | None = None
+        self._fault = ""
+        self.settings = Settings()
+        self.view = View()
+        self.private_field = self.private_mode = False
+
+    @property
+    def english(self) -> bool:
+        return bool(self._composer and self._composer.english)
+
+    def run(self, action: Callable[[Composer], View | None]) -> View:
+        """If anything fails, the preedit is committed as typed and the key goes to the application."""
+        try:
+            composer = self._ready()
+            before = composer.settings
+            view = action(composer) or composer.view
+            if composer.settings is not before:  # switched by a key
+                self.change(**composer.settings.changes_from(before))
+            self.view, self._fault = replace(view, notice=self._fault) if self._fault else view, ""
+        except Exception as error:
+            # Only the kind of failure: its message or its traceback could hold what was typed.
+            print(f"imelm: {type(error).__name__} while handling a key", file=sys.stderr)
+            notice = str(error) if isinstance(error, ImelmError) else ""
+            self._composer, self.view = None, View(commit=self.view.typed, handled=False, notice=notice)
+        return self.view
+
+    def change(self, **changes: Any) -> None:
+        self.settings = replace(self.settings, **changes)
+        try:
+            save_settings(self._path, changes)
+        except SettingsError as error:
+            self._fault = str(error)
+        self._apply_settings()
+
+    def _ready(self) -> Composer:
+        self._composer = self._composer or Composer(model=self._model, user=self._store)
+        if not self.view.preedit:
+            self._read_settings()
+            self._apply_settings()
+        self._composer.private = self.private_field or self.private_mode
+        return self._composer
+
+    def _read_settings(self) -> None:
+        modified = self._path.stat().st_mtime_ns if self._path.exists() else None
+        if modified != self._modified:
+            self._modified = modified
+            try:
+                self.settings = load_settings(self._path)
+            except SettingsError as error:
+                self._fault = str(error)
+
+    def _apply_settings(self) -> None:
+        wanted = replace(self.settings, prediction=self.settings.ibus_prediction)
+        if self._composer and self._composer.settings != wanted:
+            self._composer.settings = wanted
