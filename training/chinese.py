@@ -15,15 +15,16 @@ import torch
 from imelm.errors import InputError, ModelError
 from imelm.model import SHIPPED_MODEL
 from imelm.tokens import Vocabulary
-from training.batches import Batch
+from training.batches import Batch, Batches
 from training.checkpoint import Checkpoint, load_checkpoint
 from training.command import add_run_options, execute, positive, with_options
 from training.corpus import Corpus, ids_in, load_corpus
 from training.evaluation import perplexity
 from training.export import export, restore
 from training.hardware import Hardware
-from training.network import Network, ResidualConfig
+from training.network import Network, ResidualConfig, ResidualLSTM
 from training.recipe import Budget, LinearDecay, MuonAdamW, Recipe
+from training.rehearsal import Rehearsal
 from training.run import RunRequest
 from training.trainer import Task, train
 from training.windows import Windows
@@ -38,17 +39,20 @@ FROM_SCRATCH = Recipe(
     word_end_weight=0.3,
     validations=10,
 )
-# A gentle rate: the model should learn the user's words and keep the rest of the language.
+# The model should learn the user's words and keep the rest of the language. A higher rate, or no
+# rehearsal, costs far more on other text than it gains on theirs.
 ADAPTATION = replace(
     FROM_SCRATCH,
     batch=16,
-    optimiser=MuonAdamW(muon_rate=None, adam_rate=2e-4),
+    optimiser=MuonAdamW(muon_rate=None, adam_rate=5e-5),
     schedule=LinearDecay(warm_up_steps=5),
     budget=Budget(2),
+    rehearsal=0.25,
     validations=4,
 )
 
 _LARGEST_CPU_BATCH = 64  # a larger one is no faster there, and the full one would take some 20 GB
+_SMALLEST_BATCH = 4  # leaves room for one rehearsed sequence
 _FEWEST_STEPS_PER_EPOCH = 20
 _VALID_LENGTH, _VALID_BATCH, _MOST_VALID_BATCHES = 64, 64, 16
 _VALID_SEED = 0  # not the run's, so that runs on one text are scored on the same windows
@@ -83,7 +87,8 @@ def _run(arguments: argparse.Namespace, hardware: Hardware) -> dict[str, Any] | 
         raise InputError("--width and --blocks shape a new model; one given by --init keeps its shape")
     initial = _load_initial(arguments.init) if arguments.init else None
     corpus = load_corpus(arguments.texts, arguments.encoding, print if hardware.leads else lambda _: None)
-    task = build_task(_choose_recipe(arguments, initial, corpus, hardware), initial, corpus, arguments.seed)
+    recipe = _choose_recipe(arguments, initial, corpus, hardware)
+    task = _build_task(recipe, initial, corpus, arguments.seed, hardware)
     inputs = {
         "seed": task.seed,
         "text": corpus.fingerprint,
@@ -146,7 +151,8 @@ def _choose_recipe(
         else ResidualConfig(recipe.config.vocabulary_size, width, width, 4 * width, blocks)
     )
 
-    batch = min(recipe.batch, len(corpus.train) // (recipe.length * _FEWEST_STEPS_PER_EPOCH))
+    batch_for_enough_steps = len(corpus.train) // (recipe.length * _FEWEST_STEPS_PER_EPOCH)
+    batch = min(recipe.batch, max(_SMALLEST_BATCH, batch_for_enough_steps))
     if hardware.device.type == "cpu":
         batch = min(batch, _LARGEST_CPU_BATCH * hardware.processes)
     batch = arguments.batch or max(1, batch // hardware.processes) * hardware.processes
@@ -159,7 +165,9 @@ def _choose_recipe(
     return with_options(replace(recipe, config=config, batch=batch, optimiser=optimiser), arguments)
 
 
-def build_task(recipe: Recipe, initial: Checkpoint | None, corpus: Corpus, seed: int) -> Task:
+def _build_task(
+    recipe: Recipe, initial: Checkpoint | None, corpus: Corpus, seed: int, hardware: Hardware
+) -> Task:
     vocabulary = initial.vocabulary if initial else corpus.commonest_tokens(recipe.config.vocabulary_size)
     recipe, model_ids = recipe.for_vocabulary(len(vocabulary)), ids_in(vocabulary)
     if len(corpus.train) <= recipe.length:
@@ -170,7 +178,13 @@ def build_task(recipe: Recipe, initial: Checkpoint | None, corpus: Corpus, seed:
             return initial.network()
         return recipe.new_network(torch.from_numpy(np.bincount(model_ids, corpus.counts, len(vocabulary))))
 
-    batches = Windows(corpus.train, model_ids, recipe.batch, recipe.length, seed)
+    rehearsed = int(recipe.batch * recipe.rehearsal)
+    windows = Windows(corpus.train, model_ids, recipe.batch - rehearsed, recipe.length, seed)
+    batches: Batches = windows
+    if initial and rehearsed:
+        teacher = initial.network()
+        assert isinstance(teacher, ResidualLSTM)
+        batches = Rehearsal(windows, teacher, rehearsed, hardware)
     return Task(recipe, vocabulary, new_network, batches, valid_windows(corpus, vocabulary), seed)
 
 

@@ -31,8 +31,8 @@ _COUNTED = {
     "kn5": (5, NGrams.kneser_ney),
 }
 _CURVE_COLUMNS = 16  # the curve reads valid in parallel pieces; the reported figure reads it in one
-_DYNAMIC_SEGMENT = 20  # tokens between updates; fewer scores a little better and takes longer
-_DYNAMIC_RATES = (0.0003, 0.001, 0.003)
+_DYNAMIC_SEGMENT = 20  # tokens between updates; 5 scored no better on valid, and is slower
+_DYNAMIC_RATES = (0.001, 0.002, 0.003, 0.005, 0.008)
 _DYNAMIC_TUNING_TOKENS = 6_000  # of valid, to choose the rate on
 _DYNAMIC_CALIBRATION_STEPS = 100
 

@@ -39,12 +39,12 @@ RECIPES = {
     "fast": Recipe(
         ResidualConfig(_WORDS, width=256, hidden=512, feed_forward=512, blocks=1),
         batch=64,
-        length=40,
-        optimiser=MuonAdamW(muon_rate=0.02, adam_rate=0.004, weight_decay=0.1),
-        schedule=LinearDecay(),
-        budget=Budget(19.5, "minutes"),
+        length=48,
+        optimiser=MuonAdamW(muon_rate=0.016, adam_rate=0.007, weight_decay=0.12),
+        schedule=LinearDecay(flat_until=0.1),
+        budget=Budget(19.5, "minutes"),  # loading and scoring fit into the rest of 20
         dropout=Dropout(
-            words=0.05, input=0.3, hidden=0.2, output=0.3, recurrent_weights=0.2, variational=True
+            words=0.07, input=0.35, hidden=0.15, output=0.35, recurrent_weights=0.2, variational=True
         ),
         shifts_text=True,
     ),

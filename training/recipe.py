@@ -98,6 +98,7 @@ class Recipe:
     shifts_text: bool = False  # cut a continuous text at other places in each epoch
     average_from: float = 1.0  # the result is the mean of the weights from this part of the budget on
     word_end_weight: float = 0.0
+    rehearsal: float = 0.0  # the part of each batch that the starting model writes itself
     validations: int | None = None  # points on the learning curve; None is one an epoch
 
     def for_vocabulary(self, size: int) -> "Recipe":
