@@ -103,7 +103,8 @@ def _report(name: str, engine: str, scores: dict[str, Score], judged: bool) -> N
         f"\n{name + ': ' + engine:34}  rows  first  95% interval   five  folded    CER{'  search' * judged}"
     )
     for part, s in scores.items():
-        figures = f"{s.first:5.1f}  {s.low:5.1f}–{s.high:<5.1f}  {s.five:6.1f}  {s.folded:6.1f}  {s.character_errors:5.1f}"
+        figures = f"{s.first:5.1f}  {s.low:5.1f}–{s.high:<5.1f}  "
+        figures += f"{s.five:6.1f}  {s.folded:6.1f}  {s.character_errors:5.1f}"
         print(f"  {part:32} {s.rows:5}  {figures}" + f"  {s.search_errors:6.1f}" * judged, flush=True)
 
 

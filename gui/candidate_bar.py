@@ -19,6 +19,7 @@ from gui.labels import tr
 from imelm.composer.view import View
 
 _MARGIN, _PADDING, _GAP, _RADIUS = 4, 8, 4, 6
+_ROOMY = 500  # pixels
 
 
 class _Cell(NamedTuple):
@@ -42,11 +43,13 @@ class CandidateBar(QWidget):
         self.cells: list[_Cell] = []
         self.hide()
 
-    def show_view(self, view: View, cursor: QRect) -> None:
-        """`cursor` is in the coordinates of the window."""
+    def show_view(self, view: View, cursor: QRect, width: int) -> None:
+        """`cursor` is in the coordinates of the window, and `width` is that of the editor."""
         window = self.window()
         screen = window.screen().availableGeometry()
         room = window.rect() & QRect(window.mapFromGlobal(screen.topLeft()), screen.size())
+        if width >= _ROOMY:  # it can keep clear of whatever is beside the editor
+            room.setRight(min(room.right(), width))
         size = self._lay_out(self._contents(view), max(room.width(), 200) - 2 * _MARGIN)
         self.setVisible(bool(self.cells))
         if not self.cells:
@@ -70,17 +73,9 @@ class CandidateBar(QWidget):
             return [_Cell(QRect(), "Tab", view.prediction, "", "Tab")]
         cells = []
         for place, candidate in enumerate(view.candidates):
-            number, hint = str(place + 1), "'".join(candidate.syllables) if candidate.corrected else ""
-            cells.append(
-                _Cell(
-                    QRect(),
-                    number,
-                    " ".join(candidate.text.splitlines()),
-                    hint,
-                    number,
-                    place == view.highlight,
-                )
-            )
+            number, lit = str(place + 1), place == view.highlight
+            hint = "'".join(candidate.syllables) if candidate.corrected and lit else ""
+            cells.append(_Cell(QRect(), number, " ".join(candidate.text.splitlines()), hint, number, lit))
         if view.page or view.more_pages:
             cells.append(_Cell(QRect(), "‹", "", "", "PageUp" if view.page else ""))
             cells.append(_Cell(QRect(), "›", "", "", "PageDown" if view.more_pages else ""))

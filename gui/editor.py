@@ -195,4 +195,6 @@ class Editor(QPlainTextEdit):
         before_caret = self.fontMetrics().horizontalAdvance(self.view.preedit[: self.view.caret])
         caret.moveLeft(max(min(start.left(), caret.left() - before_caret), 0))
         self.bar.setFont(self.font())
-        self.bar.show_view(self.view, caret.translated(self.viewport().mapTo(self.window(), QPoint())))
+        self.bar.show_view(
+            self.view, caret.translated(self.viewport().mapTo(self.window(), QPoint())), self.width()
+        )

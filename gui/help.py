@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QHBoxLayout,
     QPushButton,
@@ -12,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui.labels import tr
-from gui.plain import label
+from gui.plain import close_button, label
 
 EXAMPLES = ("xianzaiquna", "zhrmghg", "woyongpythonxiedaima", "zhognguo")
 
@@ -70,6 +69,5 @@ class KeyReference(QDialog):
             meaning = label(action)
             meaning.setWordWrap(False)
             form.addRow(label(keys, bold=True), meaning)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
+        buttons = close_button(self)
         form.addRow(buttons)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from imelm.errors import ImelmError
-from imelm.settings import settings_path
+from imelm.settings_file import settings_path
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication

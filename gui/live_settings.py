@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QFileSystemWatcher, QObject, Signal
 
 from imelm.errors import SettingsError
-from imelm.settings import Settings, load_settings, save_settings
+from imelm.settings import Settings
+from imelm.settings_file import load_settings, save_settings
 
 
 class LiveSettings(QObject):

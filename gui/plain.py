@@ -3,8 +3,8 @@
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLabel, QMessageBox, QTableWidget, QWidget
+from PySide6.QtGui import QIcon, QPalette
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QMessageBox, QTableWidget, QWidget
 
 Button = QMessageBox.StandardButton
 Widget = TypeVar("Widget", bound=QWidget)
@@ -31,6 +31,13 @@ def label(text: str = "", *, muted: bool = False, bold: bool = False) -> QLabel:
     font.setBold(bold)
     widget.setFont(font)
     return widget
+
+
+def close_button(dialog: QDialog) -> QDialogButtonBox:
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    box.buttons()[0].setIcon(QIcon())  # Qt's own is black, whatever the theme
+    box.rejected.connect(dialog.reject)
+    return box
 
 
 def ask(parent: QWidget, text: str, buttons: Button = Button.Ok, default: Button = Button.Ok) -> Button:

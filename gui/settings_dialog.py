@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QGridLayout,
     QSpinBox,
@@ -20,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from gui.labels import choice_label, tr
 from gui.live_settings import LiveSettings
-from gui.plain import label, named, table
+from gui.plain import close_button, label, named, table
 from imelm.errors import SettingsError
 from imelm.settings import CHOICES, RANGES, Settings
 from imelm.spelling import FUZZY_PAIRS
@@ -40,8 +39,7 @@ class SettingsDialog(QDialog):
         tabs.addTab(self._typing_page(), tr("&Typing"))
         tabs.addTab(self._appearance_page(), tr("&Appearance"))
         tabs.addTab(self._shortcuts_page(), tr("&Shortcuts"))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
+        buttons = close_button(self)
         column = QVBoxLayout(self)
         for widget in (tabs, self.fault, buttons):
             column.addWidget(widget)
@@ -81,11 +79,17 @@ class SettingsDialog(QDialog):
         page = QWidget()
         self.shortcuts = table(tr("Shortcuts"), tr("Keys"), tr("Text"))
         self.shortcuts.horizontalHeader().setStretchLastSection(True)
+        self.shortcuts.setStyleSheet("gridline-color: gray")  # or the empty row cannot be seen
         self.shortcuts.itemChanged.connect(self._read_shortcuts)
         self._showers.append(self._show_shortcuts)
         column = QVBoxLayout(page)
         column.addWidget(
-            label(tr("Typing the keys offers the text first. Empty a row to remove it."), muted=True)
+            label(
+                tr(
+                    "Typing the keys offers the text first. Fill in the last row to add one; empty a row to remove it."
+                ),
+                muted=True,
+            )
         )
         column.addWidget(self.shortcuts)
         return page

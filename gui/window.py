@@ -19,7 +19,6 @@ from gui.labels import tr, tr_notice
 from gui.live_settings import LiveSettings
 from gui.mode_bar import ModeBar
 from gui.plain import label
-from gui.settings_dialog import SettingsDialog
 from gui.theme import apply_theme, text_font
 from gui.why_panel import WhyPanel
 from imelm.composer.view import View
@@ -218,6 +217,8 @@ class MainWindow(QMainWindow):
         self.modes.showMessage(tr("Copied."), _NOTICE_TIME)
 
     def _open_settings(self) -> None:
+        from gui.settings_dialog import SettingsDialog  # the window opens sooner without it
+
         SettingsDialog(self._settings, self).exec()
 
     def _open_words(self) -> None:

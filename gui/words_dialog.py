@@ -8,7 +8,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QFileDialog,
     QHBoxLayout,
     QHeaderView,
@@ -23,7 +22,8 @@ from PySide6.QtWidgets import (
 
 from gui.background import Background
 from gui.labels import tr, tr_notice
-from gui.plain import Button, ask, label, named, table
+from gui.plain import Button, ask, close_button, label, named, table
+from gui.theme import text_font
 from imelm.user.dictionary_files import export_file, import_file
 from imelm.user.store import Record, UserStore
 
@@ -50,6 +50,7 @@ class WordsDialog(QDialog):
         self.search.textChanged.connect(lambda: timer.start())
         self.table = table(tr("My words"), tr("Word"), tr("Pinyin"), tr("Count"))
         self.table.setShowGrid(False)
+        self.table.setFont(text_font(11))
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -74,8 +75,7 @@ class WordsDialog(QDialog):
             button.clicked.connect(action)
             row.addWidget(button)
         row.insertWidget(1, self._encoding)
-        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        close.rejected.connect(self.reject)
+        close = close_button(self)
         row.addStretch()
         row.addWidget(close)
         column = QVBoxLayout(self)

@@ -259,6 +259,8 @@ class Decoder:
         ]
         ranked.sort(key=itemgetter(0), reverse=True)
         top, leader = ranked[0]
+        # Among initials the next key would step them all anyway, so asking them now saves it a batch.
+        thorough |= all(h and h.match.looseness == Looseness.INITIAL for h in (leader, leader.parent))
         asked = ranked if thorough else [item for item in ranked if item[0] > top - tuning.finish_margin]
         # Texts that end alike would get much the same answer.
         if thorough or (len({h.text[-2:] for _, h in asked}) > 1 and not self._in_mid_syllable(leader)):

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from imelm.lexicon import Indices, Lexicon
 from imelm.model import Floats
@@ -17,8 +18,10 @@ from imelm.tuning import Tuning
 LONGEST_ARC = 20  # keys; a Latin word may be this long
 NO_READING = -1
 _MAX_OPTIONS = 512  # the rarest characters are left to the later pages
-_CACHED_ARCS = 2048
+_CACHED_ARCS = 1024
 LATIN_FREQUENCY = math.log(0.01)  # about one token in a hundred is a Latin word
+
+_Integers = NDArray[np.integer[Any]]  # narrow ones, since arcs are cached
 
 
 class Runs(NamedTuple):
@@ -33,13 +36,13 @@ class Arc:
     """The arrays have one entry for each option: a reading, or a Latin word."""
 
     matches: list[Match]
-    slots: Indices  # into `matches`
-    readings: Indices
-    tokens: Indices
-    points: Indices  # code points
+    slots: _Integers  # into `matches`
+    readings: _Integers
+    tokens: _Integers
+    points: _Integers  # code points
     costs: Floats  # of the spelling and, if its neighbours suit it, the reading
     hopes: Floats  # what an option adds to the LSTM's score, rarity included
-    openers: Indices  # the options that may open a word of the lexicon
+    openers: _Integers  # the options that may open a word of the lexicon
     whole: dict[str, Match]  # by syllable: the matches that look-ahead follows
     runs: Runs  # the same
     least_cost: float
@@ -56,7 +59,7 @@ class Lattice:
         tokens = vocabulary.classify(lexicon.reading_points).astype(np.intp)
         rare, counts = tokens < FIRST_HAN, lexicon.reading_count
         self.tokens: Indices = np.where(rare, RARE, tokens)
-        totals = np.bincount(lexicon.reading_points, counts)[lexicon.reading_points]
+        totals = np.bincount(lexicon.reading_points, counts)[lexicon.reading_points].astype(np.float32)
         # The model sees a rare character only as a class, so it pays to be picked from among its class.
         self.rarity: Floats = np.log(np.where(rare, totals / (counts[rare].sum() + 1), 1), dtype=np.float32)
         self.hopes: Floats = self.rarity + np.maximum(
@@ -104,7 +107,7 @@ class Lattice:
         openers = np.flatnonzero(np.array(followed, bool)[slots])
         tokens, hopes = self.tokens[readings], self.hopes[readings] - costs
         costs = self.rarity[readings] - hopes
-        points = self.lexicon.reading_points[readings].astype(np.intp)
+        points = self.lexicon.reading_points[readings]
         if latin := self.lexicon.latin_word(keys):
             cost = self._tuning.latin_cost - latin[1]
             slots, readings = np.append(slots, len(matches)), np.append(readings, NO_READING)
@@ -115,13 +118,13 @@ class Lattice:
         exact = keys in self.spelling.codes
         return Arc(
             matches=matches,
-            slots=slots,
-            readings=readings,
-            tokens=tokens,
-            points=points,
+            slots=slots.astype(np.uint16),
+            readings=readings.astype(np.int32),
+            tokens=tokens.astype(np.uint16),
+            points=points.astype(np.int32),
             costs=costs,
             hopes=hopes,
-            openers=openers,
+            openers=openers.astype(np.uint16),
             whole=whole,
             runs=self.runs(whole.values()),
             least_cost=min(match.cost for match in matches),

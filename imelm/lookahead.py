@@ -27,8 +27,8 @@ NO_TRAILS = Trails(np.empty(0, np.intp), np.empty(0, np.float32), np.empty(0, np
 
 def open_trails(arc: Arc, start: int, scores: Floats) -> Trails:
     """Begin a word with each reading, after the parent that suits it best. `scores` is [parent, option]."""
-    scores = scores[:, arc.openers]
-    return Trails(arc.readings[arc.openers], scores.max(axis=0), scores.argmax(axis=0) + (start << LINK_BITS))
+    scores, nodes = scores.take(arc.openers, axis=1), arc.readings.take(arc.openers).astype(np.intp)
+    return Trails(nodes, scores.max(axis=0), scores.argmax(axis=0) + (start << LINK_BITS))
 
 
 def continue_trails(

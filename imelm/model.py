@@ -54,5 +54,6 @@ def _options() -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
     # A step is too short to share out, and a pool's threads spin while the typist thinks.
     options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = False  # it would keep for good whatever the longest input needed
     options.log_severity_level = 4  # failures arrive as exceptions
     return options

@@ -107,38 +107,9 @@ class Openings:
             for split in self._splits(None, 0, guided):
                 by_end.setdefault(split.spans[-1].end, []).append(split)
             self._reach = max(by_end, default=0) + LONGEST_CODE + 1
-            self._basis, self._answer = basis(), self._in_order(by_end, guided)
+            self._basis, self._answer = basis(), _in_order(self._decoder, by_end, guided)
         self._answer, copy = tee(self._answer)
         return copy
-
-    def _in_order(self, by_end: dict[int, list[_Split]], guided: dict[int, _Span]) -> Iterator[Candidate]:
-        decoder = self._decoder
-        ends = sorted(by_end, reverse=True)
-        with_characters = [end for end in ends if any(len(split.spans) == 1 for split in by_end[end])]
-        # After a syllable that is all of the keys, the guide's first one is what the typist most likely means.
-        with_characters.sort(
-            key=lambda end: end != len(decoder.keys) and (0 not in guided or end != guided[0].end)
-        )
-        sooner: list[Iterator[Candidate]] = []
-        later: list[Iterator[Candidate]] = []
-        for end in (end for end in ends if end not in with_characters):
-            words, column = self._merged(by_end[end], end), decoder.columns[end]
-            guessed = any(split.looseness & Looseness.GUESSED for split in by_end[end])
-            best = max(
-                (h.score for h in column.hypotheses[:1] + column.unfinished[:1]), default=-_OBSCURE_COST
-            )
-            for word in islice(words, _GUESSED_WORDS if guessed else None):
-                if word.log_prob < best - decoder.tuning.word_margin:
-                    words = chain([word], words)
-                    break
-                yield word
-            (later if guessed or end < len(decoder.keys) else sooner).append(words)
-        characters = chain.from_iterable(self._merged(by_end[end], end) for end in with_characters)
-        yield from chain(islice(characters, _FIRST_CHARACTERS), *sooner, characters, *later)
-
-    def _merged(self, splits: list[_Split], end: int) -> Iterator[Candidate]:
-        taught = [replace(word, ends=(*word.ends[:-1], end)) for word in self._decoder.columns[end].taught]
-        return merge(taught, *(split.candidates() for split in splits), key=_by_score, reverse=True)
 
     def _guided_spans(self, guide: Hypothesis | None) -> dict[int, _Span]:
         keys, start = self._decoder.keys, 0
@@ -170,3 +141,36 @@ class Openings:
             yield split
             if len(split.trails.nodes):
                 yield from self._splits(split, span.end, guided)
+
+
+def _in_order(
+    decoder: Decoder, by_end: dict[int, list[_Split]], guided: dict[int, _Span]
+) -> Iterator[Candidate]:
+    ends = sorted(by_end, reverse=True)
+    with_characters = [end for end in ends if any(len(split.spans) == 1 for split in by_end[end])]
+    # After a syllable that is all of the keys, the guide's first one is what the typist most likely means.
+    with_characters.sort(
+        key=lambda end: end != len(decoder.keys) and (0 not in guided or end != guided[0].end)
+    )
+    sooner: list[Iterator[Candidate]] = []
+    later: list[Iterator[Candidate]] = []
+    for end in (end for end in ends if end not in with_characters):
+        words, column = _merged(decoder, by_end[end], end), decoder.columns[end]
+        guessed = any(split.looseness & Looseness.GUESSED for split in by_end[end])
+        if guided and end != len(decoder.keys) and end not in guided and not column.taught:
+            (later if guessed else sooner).append(words)  # they cut a syllable of the guide in two
+            continue
+        best = max((h.score for h in column.hypotheses[:1] + column.unfinished[:1]), default=-_OBSCURE_COST)
+        for word in islice(words, _GUESSED_WORDS if guessed else None):
+            if word.log_prob < best - decoder.tuning.word_margin:
+                words = chain([word], words)
+                break
+            yield word
+        (later if guessed or end < len(decoder.keys) else sooner).append(words)
+    characters = chain.from_iterable(_merged(decoder, by_end[end], end) for end in with_characters)
+    yield from chain(islice(characters, _FIRST_CHARACTERS), *sooner, characters, *later)
+
+
+def _merged(decoder: Decoder, splits: list[_Split], end: int) -> Iterator[Candidate]:
+    taught = [replace(word, ends=(*word.ends[:-1], end)) for word in decoder.columns[end].taught]
+    return merge(taught, *(split.candidates() for split in splits), key=_by_score, reverse=True)

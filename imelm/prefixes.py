@@ -22,6 +22,11 @@ class Prefix:
         self.word_end = 0.0
         self.state = self.log_probs = _UNSTEPPED
 
+    def detach(self) -> None:
+        """Let go of its history and of the rest of its batch, so that keeping it keeps nothing else."""
+        if self.parent is not None:
+            self.parent, self.state, self.log_probs = None, self.state.copy(), self.log_probs.copy()
+
     def forget(self) -> None:
         """Free the step's arrays; they are computed again if they are needed."""
         if self.parent is not None and self.token != LATIN:  # a run of letters may be going on still
@@ -85,7 +90,7 @@ class PrefixTree:
             if length > (fed or oldest):
                 prefix = self.child(prefix, tokens[length - 1])
             self.step([prefix])
-            prefix.parent = None  # or the whole history would stay in memory
+            prefix.detach()
             # Early in a fresh feed the model has seen too little to stand for the text that far.
             if fed or oldest == 1 or length - oldest >= self._window // 2:
                 self._contexts[ending(length)] = prefix

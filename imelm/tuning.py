@@ -11,16 +11,14 @@ class Tuning:
     margin: float = 6.5  # how far behind the best one a hypothesis may be
     twin_margin: float = 4.0  # the same behind a better one with the same ending, whose future it shares
     twin_length: int = 4  # characters that make an ending the same
-    arc_margin: float = (
-        5.0  # the same for a rival syllable, judged by its frequency before it is given a step
-    )
+    arc_margin: float = 5.0  # the same for a rival syllable, judged by its frequency before any step
     swap_margin: float = 6.0  # how far behind two syllables with swapped letters may look, and be tried
     finish_margin: float = 2.0  # rivals this close to the best are asked whether the text could stop here
-    context_tokens: int = 48  # fed after a click; more is more accurate, and delays the next key
+    context_tokens: int = 64  # fed after a click; more is more accurate, and delays the next key
 
     # Look-ahead through the lexicon. It is cheap, so it can be far wider.
     trail_width: int = 64  # openings of words kept at each key
-    trail_margin: float = 14.0
+    trail_margin: float = 14.0  # a rare first character costs about this much more than a common one
     revival_margin: float = 2.5  # a word that looks this close to the best gets its LSTM steps
     # Initials leave far more open, so for a typist who uses them these two take over.
     initials_trail_width: int = 256
@@ -28,14 +26,14 @@ class Tuning:
     revivals: int = 6  # at most, for each key
 
     # Word counts know terms that the LSTM has hardly seen, but nothing of context.
-    word_weight: float = 0.2
-    phrase_bonus: float = 4.0  # for keys that spell one listed phrase, and nothing else
+    word_weight: float = 0.2  # higher helps terms, and hurts wherever context should decide
     character_bonus: float = 6.0  # about what they charge an average character, lest short texts win
     lone_character_cost: float = 4.5  # for a character that is in no word, before that weight
+    phrase_bonus: float = 4.0  # for keys that spell one listed phrase, and nothing else
 
     # Text repeats itself more than an LSTM expects. These shares of probability go to what it has held.
     recall_length: int = 1000  # characters before the cursor
-    character_recall: float = 0.1
+    character_recall: float = 0.1  # higher helps names, and drags in their homophones
     pair_recall: float = 0.3
 
     # Spelling. Lower forgives more, and second-guesses good pinyin more.
@@ -46,7 +44,7 @@ class Tuning:
     slip_cost: float = 6.5  # two letters swapped, or one dropped or doubled
     neighbour_cost: float = 7.5  # a key beside the right one
     fuzzy_cost: float = 6.4  # a pair that the user has not switched on
-    chosen_fuzzy_cost: float = 1.0
+    chosen_fuzzy_cost: float = 1.0  # enough for the exact sound to win a tie
     latin_cost: float = 2.0  # on top of the word's own rarity
     raw_cost: float = 20.0  # a letter that nothing explains
     doubt: float = 8.0  # shared among the syllables, when good pinyin is read loosely: short input is meant
@@ -55,7 +53,7 @@ class Tuning:
     word_end_weight: float = 0.3
 
     # The user's own words, as shares of probability beside the model's.
-    used_share: float = 0.1  # for words that the user has typed, by how often
+    used_share: float = 0.03  # for words that the user has typed, by how often
     used_prior: int = 300  # words' worth of doubt about a short history
     used_horizon: int = 20_000  # a longer history no longer dilutes a word that was typed once
     imported_log_prob: float = -14.0  # for a word from another dictionary, before its count there

@@ -9,7 +9,8 @@ from typing import Any
 from imelm.composer.machine import Composer
 from imelm.composer.view import View
 from imelm.errors import ImelmError, SettingsError
-from imelm.settings import Settings, load_settings, save_settings, settings_path
+from imelm.settings import Settings
+from imelm.settings_file import load_settings, save_settings, settings_path
 from imelm.user.store import UserStore
 
 

@@ -10,7 +10,7 @@ from imelm.lexicon import Lexicon
 from imelm.user.store import Lesson, Word
 
 LONGEST_NEW_WORD = 4  # characters; anything longer that no dictionary lists is a phrase of the user's text
-_PICKED_USES = 3  # what was picked was needed, and says more than what was merely accepted
+_PICKED_USES = 10  # what was picked was needed, and says more than what was merely accepted
 
 
 class _Piece(NamedTuple):

@@ -13,7 +13,7 @@ from gui.plain import Button
 from gui.settings_dialog import SettingsDialog
 from gui.window import MainWindow
 from gui.words_dialog import WordsDialog
-from imelm.settings import load_settings
+from imelm.settings_file import load_settings
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -198,7 +198,7 @@ def test_words_are_imported_and_removed_in_the_window(window, store, qtbot, tmp_
     dialog.import_from(tmp_path / "words.txt")
     qtbot.waitUntil(lambda: dialog.table.rowCount() == 1, timeout=30_000)
     assert "line 2" in dialog.report.toPlainText()
-    dialog.table.selectRow(0)
+    dialog.table.selectAll()
     dialog.remove_selected()
     qtbot.waitUntil(lambda: dialog.table.rowCount() == 0, timeout=10_000)
     assert store.records() == []

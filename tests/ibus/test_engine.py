@@ -10,7 +10,7 @@ from gui.ibus.engine import Engine
 from gui.ibus.session import Session
 from imelm.converter import Converter
 from imelm.errors import ImelmError
-from imelm.settings import load_settings, save_settings, settings_path
+from imelm.settings_file import load_settings, save_settings, settings_path
 
 
 class Panel:

@@ -1,0 +1,1 @@
+"""Speed and memory through every interface: `python -m benchmarks.speed`."""
