@@ -78,9 +78,7 @@ def _outcome(driver: Path | None, options: argparse.Namespace, row: Row) -> Outc
 def _runs(options: argparse.Namespace) -> Iterator[tuple[str, Path | None, list[Row]]]:
     sets = {path: read_set(path) for path in options.sets}  # all are checked before the first is run
     for path, rows in sets.items():
-        rows = rows[
-            {"all": slice(None), "tuning": slice(0, None, 2), "held-out": slice(1, None, 2)}[options.half]
-        ]
+        rows = rows[{"all": slice(None), "tuning": slice(0, None, 2), "held-out": slice(1, None, 2)}[options.half]]
         has_context = any(row.context for row in rows)
         for driver in [None] * (not options.drivers_only) + options.driver:
             if options.context != "without" or not has_context:
@@ -99,9 +97,7 @@ def _parts(outcomes: list[Outcome], options: argparse.Namespace) -> dict[str, li
 
 
 def _report(name: str, engine: str, scores: dict[str, Score], judged: bool) -> None:
-    print(
-        f"\n{name + ': ' + engine:34}  rows  first  95% interval   five  folded    CER{'  search' * judged}"
-    )
+    print(f"\n{name + ': ' + engine:34}  rows  first  95% interval   five  folded    CER{'  search' * judged}")
     for part, s in scores.items():
         figures = f"{s.first:5.1f}  {s.low:5.1f}–{s.high:<5.1f}  "
         figures += f"{s.five:6.1f}  {s.folded:6.1f}  {s.character_errors:5.1f}"
@@ -118,15 +114,11 @@ def _list_misses(outcomes: list[Outcome], judged: bool) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
     parser.add_argument("sets", nargs="+", type=Path, help="make one with `python -m benchmarks.typing_sets`")
-    parser.add_argument(
-        "--driver", action="append", type=Path, default=[], help="another engine; may be repeated"
-    )
+    parser.add_argument("--driver", action="append", type=Path, default=[], help="another engine; may be repeated")
     parser.add_argument("--drivers-only", action="store_true", help="leave imelm out")
     parser.add_argument("--model", type=Path, help="an exported model in place of the shipped one")
     parser.add_argument("--context", choices=("both", "with", "without"), default="both")
-    parser.add_argument(
-        "--half", choices=("all", "tuning", "held-out"), default="all", help="odd or even rows"
-    )
+    parser.add_argument("--half", choices=("all", "tuning", "held-out"), default="all", help="odd or even rows")
     parser.add_argument("--misses", action="store_true", help="list them")
     parser.add_argument("--search-errors", action="store_true", help="tell imelm's from its model errors")
     parser.add_argument("--jobs", type=int, help="processes (default: one for each core)")
@@ -143,9 +135,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 _report(name, engine, scores, judged)
                 if options.misses:
                     _list_misses(outcomes, judged)
-                results += [
-                    {"set": name, "engine": engine, "part": p, **s._asdict()} for p, s in scores.items()
-                ]
+                results += [{"set": name, "engine": engine, "part": p, **s._asdict()} for p, s in scores.items()]
         if options.json:
             options.json.write_text(json.dumps(results, indent=1))
     except (ImelmError, OSError) as error:

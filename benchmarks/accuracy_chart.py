@@ -24,9 +24,7 @@ def main() -> None:
     axes, width = figure.subplots(), 0.8 / len(engines)
     for index, (engine, scores) in enumerate(engines.items()):
         places = [place + (index + 0.5) * width - 0.4 for place in scores]
-        bars = axes.bar(
-            places, list(scores.values()), width, label=engine, color=_COLOURS[index % len(_COLOURS)]
-        )
+        bars = axes.bar(places, list(scores.values()), width, label=engine, color=_COLOURS[index % len(_COLOURS)])
         axes.bar_label(bars, fmt="%.0f", fontsize=9)
     axes.set(xticks=range(len(_SETS)), xticklabels=_SETS, yticks=[], ylim=(0, 105))
     axes.set_title("First candidate right (%)", loc="left", fontsize=11)

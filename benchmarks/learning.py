@@ -42,8 +42,7 @@ def type_run(composer: imelm.Composer, keys: str, text: str) -> Tally | None:
         right = [
             (len(candidate.text), -place)
             for place, candidate in enumerate(view.candidates)
-            if rest.startswith(candidate.text)
-            and (candidate.ends[-1] == len(keys)) == (candidate.text == rest)
+            if rest.startswith(candidate.text) and (candidate.ends[-1] == len(keys)) == (candidate.text == rest)
         ]
         tally.keys += 1
         if right:

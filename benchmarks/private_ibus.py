@@ -49,9 +49,7 @@ class PrivateIBus:
         self.address = self.run("ibus", "address")
 
     def start(self, *command: str, stdout: int | IO[bytes] | None = None) -> subprocess.Popen[bytes]:
-        process = subprocess.Popen(
-            command, env=self.environment, stdout=stdout or self._log, stderr=self._log
-        )
+        process = subprocess.Popen(command, env=self.environment, stdout=stdout or self._log, stderr=self._log)
         self._stack.enter_context(process)
         self._stack.callback(process.terminate)
         return process
@@ -81,9 +79,7 @@ class Client:
 
     async def _connect(self, address: str) -> MessageBus:
         bus = await MessageBus(address).connect()
-        bus.add_message_handler(
-            lambda m: self.signals.append(m) if m.message_type == MessageType.SIGNAL else None
-        )
+        bus.add_message_handler(lambda m: self.signals.append(m) if m.message_type == MessageType.SIGNAL else None)
         return bus
 
     def close(self) -> None:
@@ -99,9 +95,7 @@ class Client:
 
     def set_content_type(self, purpose: int, hints: int) -> None:
         value = Variant("(uu)", [purpose, hints])
-        self._send(
-            self.field, "org.freedesktop.DBus.Properties", "Set", "ssv", _CONTEXT, "ContentType", value
-        )
+        self._send(self.field, "org.freedesktop.DBus.Properties", "Set", "ssv", _CONTEXT, "ContentType", value)
 
     def press(self, keysym: int, state: int = 0) -> bool:
         return bool(self.call("ProcessKeyEvent", "uuu", keysym, 0, state)[0])

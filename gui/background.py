@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from gui.labels import tr
 from imelm.errors import ImelmError
 
 Result = TypeVar("Result")
@@ -44,5 +45,7 @@ class Background(QObject):
                 result = future.result()
             except (ImelmError, OSError) as error:
                 self.failed.emit(str(error))
+            except Exception as error:  # whoever waits for the job must hear that it has ended
+                self.failed.emit(tr("imelm failed unexpectedly: {}").format(repr(error)))
             else:
                 done(result)

@@ -60,9 +60,7 @@ class CandidateBar(QWidget):
         self.setGeometry(QRect(QPoint(left, top), size))
         self.raise_()
         self.update()
-        self.setAccessibleDescription(
-            " ".join(f"{cell.label} {cell.text}" for cell in self.cells if cell.text)
-        )
+        self.setAccessibleDescription(" ".join(f"{cell.label} {cell.text}" for cell in self.cells if cell.text))
         if QAccessible.isActive():
             lit = next((cell for cell in self.cells if cell.lit), self.cells[0])
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, lit.text))

@@ -48,17 +48,12 @@ class _StripDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
         painter.save()
         draw_strip(
-            painter,
-            self._table.visualRect(index).adjusted(4, 4, 0, 0),
-            self.strips[index.row()],
-            self._table.palette(),
+            painter, self._table.visualRect(index).adjusted(4, 4, 0, 0), self.strips[index.row()], self._table.palette()
         )
         painter.restore()
 
     def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
-        return QSize(
-            CELL_WIDTH, strip_height(len(self.strips[index.row()]), self._table.columnWidth(0) - 5) + 4
-        )
+        return QSize(CELL_WIDTH, strip_height(len(self.strips[index.row()]), self._table.columnWidth(0) - 5) + 4)
 
 
 class CompareTab(QSplitter):
@@ -74,9 +69,7 @@ class CompareTab(QSplitter):
         self._sentences: list[str] = []
 
         sentence = tr("Sentence, with each character's surprise in nats")
-        self.table = table = plain.table(
-            tr("Ranking"), sentence, tr("Share"), tr("Log probability"), tr("Perplexity")
-        )
+        self.table = table = plain.table(tr("Ranking"), sentence, tr("Share"), tr("Log probability"), tr("Perplexity"))
         table.setShowGrid(False)
         table.setFrameShape(QFrame.Shape.NoFrame)
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -121,10 +114,7 @@ class CompareTab(QSplitter):
         self.message.hide()
         self.table.setRowCount(0)
         self._delegate.strips = [
-            [
-                Marked(c, f"{nats:.1f}", nats / _FULL_BAR)
-                for c, nats in zip(row.text, row.surprises, strict=True)
-            ]
+            [Marked(c, f"{nats:.1f}", nats / _FULL_BAR) for c, nats in zip(row.text, row.surprises, strict=True)]
             for row in rows
         ]
         self.table.setRowCount(len(rows))

@@ -43,17 +43,13 @@ class Document:
         return self.save_to(self.path) if self.path else self.choose_and_save()
 
     def choose_and_save(self) -> bool:
-        name = QFileDialog.getSaveFileName(
-            self._window, tr("Save as"), str(self.path or tr("untitled") + ".txt")
-        )[0]
+        name = QFileDialog.getSaveFileName(self._window, tr("Save as"), str(self.path or tr("untitled") + ".txt"))[0]
         return bool(name) and self.save_to(Path(name))
 
     def save_to(self, path: Path) -> bool:
         self._editor.flush()
         try:
-            write_atomically(
-                path, (self._opening + self._editor.text().replace("\n", self._line_end)).encode()
-            )
+            write_atomically(path, (self._opening + self._editor.text().replace("\n", self._line_end)).encode())
         except (OSError, UnicodeError) as error:
             self._refuse(tr("{} could not be saved: {}").format(path, getattr(error, "strerror", error)))
             return False
@@ -66,17 +62,14 @@ class Document:
         if not document.isModified() or (document.isEmpty() and not self.path):
             return True
         answer = ask(
-            self._window,
-            tr("Save your text first?"),
-            Button.Save | Button.Discard | Button.Cancel,
-            Button.Save,
+            self._window, tr("Save your text first?"), Button.Save | Button.Discard | Button.Cancel, Button.Save
         )
         return answer == Button.Discard or (answer == Button.Save and self.save())
 
     def _adopt(self, path: Path | None, text: str = "") -> None:
         """A file is saved again with the byte-order mark and the line ends that it came with."""
         self._opening = _BOM if text.startswith(_BOM) else ""
-        self._line_end = "\r\n" if "\r\n" in text else "\n" if "\n" in text else os.linesep
+        self._line_end = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n" if "\n" in text else os.linesep
         self._editor.setPlainText(text.removeprefix(_BOM))
         self._name(path)
 

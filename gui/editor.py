@@ -43,8 +43,9 @@ class Editor(QPlainTextEdit):
         self.view = View()
         self.bar = CandidateBar(window)
         self.bar.clicked.connect(self.send_key)
-        self._early: list[Callable[[], None]] | None = []  # what was typed while the model loads
+        self._early: list[Callable[[], object]] | None = []  # what was typed while the model loads
         self._shift = ShiftTap()
+        self._after_commit = False
         self._context_timer = QTimer(self, singleShot=True, interval=_CONTEXT_DELAY)
         self._context_timer.timeout.connect(self._follow_cursor)
         self.cursorPositionChanged.connect(self._context_timer.start)
@@ -72,7 +73,7 @@ class Editor(QPlainTextEdit):
     def send_key(self, key: str) -> bool:
         """Give the Composer a key by its name, and say whether it was used."""
         if self._early is not None:
-            self._early.append(partial(self._send_key_later, key))
+            self._early.append(partial(self.send_key, key))
         elif self.composer:
             if self._context_timer.isActive():
                 self._send_context()
@@ -80,9 +81,6 @@ class Editor(QPlainTextEdit):
             self._show(view)
             return view.handled
         return False
-
-    def _send_key_later(self, key: str) -> None:
-        self.send_key(key)
 
     def flush(self) -> None:
         """Put the preedit into the text as it was typed."""
@@ -102,10 +100,18 @@ class Editor(QPlainTextEdit):
             return
         self._shift.press(is_lone_shift=is_lone_shift(event))
         name = name_of(event)
-        if name and not self.send_key(name):
-            self._around_preedit(partial(super().keyPressEvent, event))
-        elif not name:
+        if name and self.send_key(name):
+            return
+        if name and self.view.preedit:  # it may select, move or edit, and Qt's preedit survives none of those
+            self.flush()
+        if name in ("Enter", "Shift+Enter"):  # for the second, Qt would insert U+2028
+            self._insert("\n")
+        elif self._after_commit and event.text().isprintable() and (len(name) == 1 or name == "Space"):
+            self._insert(event.text())  # or Qt would join it to the commit, for Undo
+        else:
             super().keyPressEvent(event)
+        self._after_commit &= not name
+        self._context_timer.start()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if self._early is not None:
@@ -124,7 +130,9 @@ class Editor(QPlainTextEdit):
         super().contextMenuEvent(event)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        self._around_preedit(partial(super().insertFromMimeData, source))
+        if self.view.preedit:
+            self.flush()
+        super().insertFromMimeData(source)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._shift.interrupt()
@@ -138,16 +146,6 @@ class Editor(QPlainTextEdit):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._place_bar()
-
-    def _around_preedit(self, edit: Callable[[], None]) -> None:
-        """Qt ties a preedit to its paragraph, so it is lifted while something else edits or moves."""
-        composing = bool(self.view.preedit)
-        if composing:
-            self._set_preedit("", 0)
-        edit()
-        self._context_timer.start()
-        if composing:
-            self._follow_cursor()
 
     def _send_context(self) -> None:
         self._context_timer.stop()
@@ -165,11 +163,8 @@ class Editor(QPlainTextEdit):
     def _show(self, view: View) -> None:
         if view.commit:
             self._set_preedit("", 0)
-            cursor = self.textCursor()
-            cursor.beginEditBlock()  # so that Undo takes back one commit at a time
-            cursor.insertText(view.commit)
-            cursor.endEditBlock()
-            self.setTextCursor(cursor)
+            self._insert(view.commit)
+            self._after_commit = True
         if view.preedit or self.view.preedit:
             self._set_preedit(view.preedit, view.caret)
             self.ensureCursorVisible()
@@ -178,6 +173,13 @@ class Editor(QPlainTextEdit):
         self.view = view
         self._place_bar()
         self.viewed.emit(view)
+
+    def _insert(self, text: str) -> None:
+        cursor = self.textCursor()
+        cursor.beginEditBlock()  # so that Undo takes back one commit at a time
+        cursor.insertText(text)
+        cursor.endEditBlock()
+        self.setTextCursor(cursor)
 
     def _set_preedit(self, text: str, caret: int) -> None:
         underlined = QTextCharFormat()
@@ -195,6 +197,4 @@ class Editor(QPlainTextEdit):
         before_caret = self.fontMetrics().horizontalAdvance(self.view.preedit[: self.view.caret])
         caret.moveLeft(max(min(start.left(), caret.left() - before_caret), 0))
         self.bar.setFont(self.font())
-        self.bar.show_view(
-            self.view, caret.translated(self.viewport().mapTo(self.window(), QPoint())), self.width()
-        )
+        self.bar.show_view(self.view, caret.translated(self.viewport().mapTo(self.window(), QPoint())), self.width())

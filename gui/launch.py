@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _LIBRARIES = (
     "On Debian or Ubuntu: sudo apt install libegl1 libgl1 libdbus-1-3 libfontconfig1 libxkbcommon-x11-0"
-    " libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
+    " libglib2.0-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
 )
 
 
@@ -45,12 +45,8 @@ def open_settings() -> None:
 
 
 def _start_qt() -> "QApplication":
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
-        raise ImelmError(
-            "there is no display: run this on a desktop or through `ssh -X`, or use `imelm convert`"
-        )
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise ImelmError("there is no display: run this on a desktop or through `ssh -X`, or use `imelm convert`")
     try:
         from PySide6.QtCore import QLibraryInfo, QLocale, QtMsgType, QTranslator, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
@@ -61,8 +57,7 @@ def _start_qt() -> "QApplication":
     def explain_failure(kind: QtMsgType, _: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:  # Qt would abort next
             print(
-                f"imelm: Qt cannot open the display. Check DISPLAY, and Qt's libraries. {_LIBRARIES}",
-                file=sys.stderr,
+                f"imelm: Qt cannot open the display. Check DISPLAY, and Qt's libraries. {_LIBRARIES}", file=sys.stderr
             )
             os._exit(1)
 

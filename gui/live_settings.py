@@ -1,5 +1,6 @@
 """The settings in force, kept in step with the file that all front ends share."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from PySide6.QtCore import QCoreApplication, QFileSystemWatcher, QObject, Signal
 
 from imelm.errors import SettingsError
 from imelm.settings import Settings
-from imelm.settings_file import load_settings, save_settings
+from imelm.settings_file import UNTIL_READ, load_settings, save_settings
 
 
 class LiveSettings(QObject):
@@ -17,11 +18,13 @@ class LiveSettings(QObject):
     def __init__(self, path: Path) -> None:
         # Owned by Qt: Python might free it on a background thread, which its file watcher does not survive.
         super().__init__(QCoreApplication.instance())
-        self.path, self.current = path, Settings()
+        self.path, self.current = path, UNTIL_READ
         self.fault = ""  # while the file has one, changes last only until the program ends
         self._watcher = QFileSystemWatcher(self)
         self._watcher.fileChanged.connect(self.reload)
         self._watcher.directoryChanged.connect(self.reload)
+        with suppress(OSError):  # saving will say what is wrong
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # so that there is something to watch
         self.reload()
 
     def reload(self) -> None:

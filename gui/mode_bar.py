@@ -8,19 +8,17 @@ from imelm.settings import Settings
 
 
 class ModeBar(QStatusBar):
-    key_clicked = Signal(str)  # the key that switches the mode
-    settings_clicked = Signal()
-    private_clicked = Signal()
+    switched = Signal(str)  # the name of a setting
 
     def __init__(self) -> None:
         super().__init__(sizeGripEnabled=False)
         self.private = self._button(tr("Private mode"))
-        self.private.clicked.connect(self.private_clicked)
-        self.language = self._switch(tr("Switch between Chinese and English"), "Shift")
-        self.punctuation = self._switch(tr("Switch Chinese punctuation"), "Ctrl+.")
-        self.widths = self._switch(tr("Switch full-width letters"), "Shift+Space")
+        self.language = self._button(tr("Switch between Chinese and English") + " (Shift)")
+        self.punctuation = self._button(tr("Switch Chinese punctuation") + " (Ctrl+.)")
+        self.punctuation.clicked.connect(lambda: self.switched.emit("chinese_punctuation"))
+        self.widths = self._button(tr("Switch full-width letters") + " (Shift+Space)")
+        self.widths.clicked.connect(lambda: self.switched.emit("full_width"))
         self.spelling = self._button(tr("Settings"))
-        self.spelling.clicked.connect(self.settings_clicked)
 
     def show_modes(self, settings: Settings, *, english: bool, private: bool) -> None:
         self.private.setVisible(private)
@@ -29,11 +27,6 @@ class ModeBar(QStatusBar):
         self.punctuation.setText("，。" if settings.chinese_punctuation and not english else ", .")
         self.widths.setText(tr("Full width") if settings.full_width else tr("Half width"))
         self.spelling.setText(f"{choice_label(settings.scheme)} · {choice_label(settings.script)}")
-
-    def _switch(self, description: str, key: str) -> QToolButton:
-        button = self._button(f"{description} ({key})")
-        button.clicked.connect(lambda: self.key_clicked.emit(key))
-        return button
 
     def _button(self, description: str) -> QToolButton:
         button = QToolButton(autoRaise=True)

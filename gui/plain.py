@@ -35,7 +35,9 @@ def label(text: str = "", *, muted: bool = False, bold: bool = False) -> QLabel:
 
 def close_button(dialog: QDialog) -> QDialogButtonBox:
     box = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    box.buttons()[0].setIcon(QIcon())  # Qt's own is black, whatever the theme
+    button = box.button(QDialogButtonBox.StandardButton.Close)
+    button.setAutoDefault(False)  # Enter in a field is not meant to close the window
+    button.setIcon(QIcon())  # Qt's own is black, whatever the theme
     box.rejected.connect(dialog.reject)
     return box
 

@@ -18,14 +18,7 @@ _NAMES: dict[int, str] = {
     _Key.Key_PageUp: "PageUp",
     _Key.Key_PageDown: "PageDown",
 }
-_MODIFIER_KEYS = (
-    _Key.Key_Shift,
-    _Key.Key_Control,
-    _Key.Key_Alt,
-    _Key.Key_AltGr,
-    _Key.Key_Meta,
-    _Key.Key_CapsLock,
-)
+_MODIFIER_KEYS = (_Key.Key_Shift, _Key.Key_Control, _Key.Key_Alt, _Key.Key_AltGr, _Key.Key_Meta, _Key.Key_CapsLock)
 
 
 def is_lone_shift(event: QKeyEvent) -> bool:
@@ -42,5 +35,7 @@ def name_of(event: QKeyEvent) -> str:
     if ctrl and alt and printable:  # how Windows reports AltGr
         return text
     base = _NAMES.get(key) or (text if printable else QKeySequence(key).toString())
+    if key >= _Key.Key_Escape and not base.isascii():  # a dead key, for which Qt makes up a character
+        return ""
     meta, shift = bool(held & _Modifier.MetaModifier), bool(held & _Modifier.ShiftModifier)
     return base and key_name(base, ctrl=ctrl, alt=alt, meta=meta, shift=shift)

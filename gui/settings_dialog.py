@@ -85,9 +85,7 @@ class SettingsDialog(QDialog):
         column = QVBoxLayout(page)
         column.addWidget(
             label(
-                tr(
-                    "Typing the keys offers the text first. Fill in the last row to add one; empty a row to remove it."
-                ),
+                tr("Typing the keys offers the text first. Fill in the last row to add one; empty a row to remove it."),
                 muted=True,
             )
         )
@@ -98,9 +96,7 @@ class SettingsDialog(QDialog):
         box = self.controls[name] = QComboBox()
         box.addItems([choice_label(choice) for choice in CHOICES[name]])
         box.currentIndexChanged.connect(lambda index: self._set(name, CHOICES[name][index]))
-        self._showers.append(
-            lambda settings: box.setCurrentIndex(CHOICES[name].index(getattr(settings, name)))
-        )
+        self._showers.append(lambda settings: box.setCurrentIndex(CHOICES[name].index(getattr(settings, name))))
         return box
 
     def _number(self, name: str) -> QSpinBox:
@@ -122,9 +118,7 @@ class SettingsDialog(QDialog):
 
     def _read_shortcuts(self) -> None:
         grid, shortcuts = self.shortcuts, {}
-        rows = [
-            [item.text() if (item := grid.item(r, c)) else "" for c in (0, 1)] for r in range(grid.rowCount())
-        ]
+        rows = [[item.text() if (item := grid.item(r, c)) else "" for c in (0, 1)] for r in range(grid.rowCount())]
         if any(rows[-1]):
             grid.insertRow(len(rows))
         for keys, text in rows:

@@ -17,19 +17,11 @@ _COLOURS = {  # light, dark
     (_Role.HighlightedText,): ("#ffffff", "#10141c"),
 }
 # Without these, Qt may pick a font with Japanese forms of the characters.
-_CHINESE_FONTS = (
-    "Noto Sans CJK SC",
-    "Source Han Sans SC",
-    "PingFang SC",
-    "Microsoft YaHei UI",
-    "WenQuanYi Micro Hei",
-)
+_CHINESE_FONTS = ("Noto Sans CJK SC", "Source Han Sans SC", "PingFang SC", "Microsoft YaHei UI", "WenQuanYi Micro Hei")
 
 
 def apply_theme(theme: str) -> None:
-    dark = theme == "dark" or (
-        theme == "system" and QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    )
+    dark = theme == "dark" or (theme == "system" and QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark)
     palette = QPalette(QColor(_COLOURS[(_Role.Button,)][dark]), QColor(_COLOURS[(_Role.Window,)][dark]))
     for roles, colours in _COLOURS.items():
         for role in roles:

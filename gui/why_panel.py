@@ -15,9 +15,11 @@ from gui.why_drawings import CharacterProbabilities, LatticeDrawing, Segmentatio
 from imelm.candidate import Segmentation
 from imelm.composer.view import Search
 from imelm.settings import Settings
+from imelm.user.store import UserStore
 
 if TYPE_CHECKING:
     from imelm.converter import Converter
+    from imelm.user.learner import Learner
 
 _DELAY = 60  # milliseconds without a key before the panel catches up
 
@@ -26,34 +28,40 @@ class _Explanation(NamedTuple):
     segmentations: Sequence[Segmentation]
     text: str
     probabilities: Sequence[float]
+    habit: str | None
 
 
 class _Explainer:
     """Lives on the background thread."""
 
-    def __init__(self, model: Path | None) -> None:
-        self._model = model
-        self._converters: dict[object, Converter] = {}
+    def __init__(self, model: Path | None, store: UserStore) -> None:
+        self._model, self._store = model, store
+        self._engines: dict[object, tuple[Converter, Learner]] = {}
 
     def explain(self, search: Search, settings: Settings) -> _Explanation:
         from imelm.converter import Converter
+        from imelm.user.learner import Learner
 
         spelling = settings.scheme, settings.fuzzy
-        if spelling not in self._converters:
-            self._converters = {
-                spelling: Converter(self._model, scheme=settings.scheme, fuzzy=settings.fuzzy)
-            }
-        converter = self._converters[spelling]
+        if spelling not in self._engines:
+            learner = Learner(UserStore(self._store.path))  # its own connection, so that no key waits for it
+            converter = Converter(self._model, scheme=settings.scheme, fuzzy=settings.fuzzy, taught=learner)
+            self._engines = {spelling: (converter, learner)}
+        converter, learner = self._engines[spelling]
+        learner.refresh()
         converter.set_context(search.context)
         converter.set_keys(search.keys)
         log_probs = converter.character_log_probs(search.text) if search.text else []
-        return _Explanation(converter.segmentations(), search.text, list(map(math.exp, log_probs)))
+        habit = learner.habit(search.keys)
+        return _Explanation(
+            converter.segmentations(), search.text, list(map(math.exp, log_probs)), habit and habit.text
+        )
 
 
 class WhyPanel(QScrollArea):
-    def __init__(self, model: Path | None) -> None:
+    def __init__(self, model: Path | None, store: UserStore) -> None:
         super().__init__(widgetResizable=True)
-        self._explainer, self._background = _Explainer(model), Background(self)
+        self._explainer, self._background = _Explainer(model, store), Background(self)
         self._wanted = Search(), Settings()
         self._timer = QTimer(self, singleShot=True, interval=_DELAY)
         self._timer.timeout.connect(self._explain)
@@ -63,8 +71,7 @@ class WhyPanel(QScrollArea):
             CharacterProbabilities(),
         )
         self._hint = label(
-            tr("As you type, this panel shows how the keys can be split, and why one reading wins."),
-            muted=True,
+            tr("As you type, this panel shows how the keys can be split, and why one reading wins."), muted=True
         )
         self._drawings = QWidget(visible=False)
         sections = QVBoxLayout(self._drawings)
@@ -100,7 +107,8 @@ class WhyPanel(QScrollArea):
         self._background.run(lambda: self._explainer.explain(search, settings), self._show)
 
     def _show(self, explanation: _Explanation) -> None:
-        self._hint.hide()
+        self._hint.setText(tr("You have made {} the first candidate for these keys.").format(explanation.habit))
+        self._hint.setVisible(bool(explanation.habit))
         self._drawings.show()
         self.lattice.show_segmentations(explanation.segmentations)
         self.segmentations.show_segmentations(explanation.segmentations)

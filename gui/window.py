@@ -38,7 +38,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._settings, self._store, self._model = settings, store, model
         self._faults: list[str] = []
-        self.editor, self.why, self.compare = Editor(self), WhyPanel(model), CompareTab(self, model)
+        self.editor, self.why, self.compare = Editor(self), WhyPanel(model, store), CompareTab(self, model)
         self._editors = self.editor, self.compare.editor
         self.editor.setAccessibleName(tr("Text"))
         self.document = Document(self, self.editor)
@@ -48,14 +48,16 @@ class MainWindow(QMainWindow):
 
         for editor in self._editors:
             editor.viewed.connect(self._on_view)
-        self.modes.key_clicked.connect(lambda key: self._current.send_key(key))
-        self.modes.settings_clicked.connect(self._open_settings)
-        self.modes.private_clicked.connect(self.private.toggle)
+        self.modes.language.clicked.connect(lambda: self._current.send_key("Shift"))
+        self.modes.switched.connect(lambda name: settings.update(**{name: not getattr(settings.current, name)}))
+        self.modes.spelling.clicked.connect(self._open_settings)
+        self.modes.private.clicked.connect(self.private.toggle)
         self.welcome.tried.connect(self._try)
         self.welcome.keys_wanted.connect(lambda: KeyReference(self).exec())
         self.welcome.dismissed.connect(lambda: settings.update(welcome=False))
         self.tabs.currentChanged.connect(self._on_tab)
         settings.changed.connect(self._apply_settings)
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply_settings)
         self._apply_settings()
         self.editor.setFocus()
 
@@ -129,16 +131,12 @@ class MainWindow(QMainWindow):
     def _load(self) -> None:
         if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
             self._add_fault(
-                tr(
-                    "No Chinese font was found. Install one (on Debian or Ubuntu: sudo apt install fonts-noto-cjk)."
-                )
+                tr("No Chinese font was found. Install one (on Debian or Ubuntu: sudo apt install fonts-noto-cjk).")
             )
         self.modes.showMessage(tr("Loading the model…"))
         settings = self._settings.current
         self._loader.run(
-            lambda: [
-                imelm.Composer(model=self._model, user=self._store, settings=settings) for _ in self._editors
-            ],
+            lambda: [imelm.Composer(model=self._model, user=self._store, settings=settings) for _ in self._editors],
             self._on_loaded,
         )
 
@@ -166,9 +164,7 @@ class MainWindow(QMainWindow):
     def _apply_settings(self) -> None:
         settings, fault = self._settings.current, self._settings.fault
         apply_theme(settings.theme)
-        faults = (
-            [*self._faults, tr("Settings are not being saved: {}").format(fault)] if fault else self._faults
-        )
+        faults = [*self._faults, tr("Settings are not being saved: {}").format(fault)] if fault else self._faults
         self.banner.setText("\n".join(faults))
         self.banner.setVisible(bool(faults))
         self.welcome.setVisible(settings.welcome)

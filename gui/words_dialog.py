@@ -42,9 +42,7 @@ class WordsDialog(QDialog):
         self._lister, self._changer = Background(self), Background(self)
         self._lister.failed.connect(self._say)
         self._changer.failed.connect(self._finish)
-        self.search = named(
-            QLineEdit(placeholderText=tr("Search by word or pinyin")), tr("Search by word or pinyin")
-        )
+        self.search = named(QLineEdit(placeholderText=tr("Search by word or pinyin")), tr("Search by word or pinyin"))
         timer = QTimer(self, singleShot=True, interval=150)
         timer.timeout.connect(self._list)
         self.search.textChanged.connect(lambda: timer.start())
@@ -134,7 +132,7 @@ class WordsDialog(QDialog):
         self.report.show()
 
     def _list(self) -> None:
-        wanted = self.search.text().lower().replace(" ", "").replace("'", "")
+        wanted = self.search.text()
         self._lister.run(lambda: self._with_store(lambda store: store.records(wanted, _SHOWN)), self._show)
 
     def _show(self, records: list[Record]) -> None:

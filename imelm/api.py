@@ -63,9 +63,7 @@ def perplexity(text: str, context: str = "", *, model: ModelPath = None) -> floa
 
 def surprises(texts: Iterable[str], context: str = "", *, model: ModelPath = None) -> list[list[float]]:
     """For each text in turn, minus the log-probability of each character. They sum to minus its `log_prob`."""
-    batches = character_log_probs(
-        load_model(model), load_lexicon(), checked_candidates(texts), _after(context, model)
-    )
+    batches = character_log_probs(load_model(model), load_lexicon(), checked_candidates(texts), _after(context, model))
     return [(-terms).tolist() for _, terms in sorted(dict(chain.from_iterable(batches)).items())]
 
 
@@ -83,21 +81,14 @@ def convert(
 
 
 def converting(
-    context: str,
-    limit: int,
-    *,
-    model: ModelPath,
-    settings: Settings | None = None,
-    taught: Taught | None = None,
+    context: str, limit: int, *, model: ModelPath, settings: Settings | None = None, taught: Taught | None = None
 ) -> Callable[[str], list[Candidate]]:
     """`convert` for many inputs in one thread, with the context fed once."""
     _check_string(context, "context")
     _check_limit(limit)
     settings, tuning = settings or Settings(), Tuning()
     if limit > tuning.width:
-        tuning = replace(
-            tuning, width=limit, options=2 * limit, margin=2 * tuning.margin, twin_margin=math.inf
-        )
+        tuning = replace(tuning, width=limit, options=2 * limit, margin=2 * tuning.margin, twin_margin=math.inf)
     converter = Converter(model, scheme=settings.scheme, fuzzy=settings.fuzzy, taught=taught, tuning=tuning)
     converter.set_context(context)
 
@@ -140,9 +131,7 @@ def checked_candidates(candidates: Iterable[str]) -> list[str]:
         texts.append(text)
         total += len(text)
         if index == MAX_CANDIDATES or total > MAX_TOTAL:
-            raise InputError(
-                f"too much to rank; the limit is {MAX_CANDIDATES:,} texts and {MAX_TOTAL:,} characters"
-            )
+            raise InputError(f"too much to rank; the limit is {MAX_CANDIDATES:,} texts and {MAX_TOTAL:,} characters")
     return texts
 
 

@@ -15,6 +15,18 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True)
+class Choice:
+    """A candidate that the typist took."""
+
+    candidate: Candidate  # in simplified script, as it is learned
+    shown: str
+    keys: str
+    passed_over: str  # the text of the first candidate
+    picked: bool  # the typist went for it, and did not merely accept what the model had put first
+    learnable: bool = True  # not an emoji, a date or a shortcut
+
+
+@dataclass(frozen=True, slots=True)
 class Segmentation:
     """One way to split the keys, with the best sentence that splits them so."""
 

@@ -28,13 +28,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="imelm", description="A pinyin input method. Alone, it opens its window."
-    )
+    parser = argparse.ArgumentParser(prog="imelm", description="A pinyin input method. Alone, it opens its window.")
     parser.add_argument("--model", type=Path, help="an exported model to use in place of the shipped one")
-    parser.add_argument(
-        "--private", action="store_true", help="open the window in private mode: learn nothing"
-    )
+    parser.add_argument("--private", action="store_true", help="open the window in private mode: learn nothing")
     parser.set_defaults(run=_window)
     commands = parser.add_subparsers(title="commands")
 
@@ -44,9 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     shared.add_argument("--model", type=Path, default=argparse.SUPPRESS, help="an exported model")
     shared.add_argument("--encoding", default="utf-8", help="of standard input (default: utf-8)")
     convert = commands.add_parser("convert", parents=[shared], help="turn pinyin into Chinese")
-    convert.add_argument(
-        "inputs", nargs="*", metavar="KEYS", help="each is converted; default: lines of input"
-    )
+    convert.add_argument("inputs", nargs="*", metavar="KEYS", help="each is converted; default: lines of input")
     convert.add_argument("--limit", type=int, default=5, help="candidates for each (default: 5)")
     convert.set_defaults(run=_convert)
     rank = commands.add_parser("rank", parents=[shared], help="order sentences by probability")
@@ -113,9 +107,7 @@ def _inputs(options: argparse.Namespace) -> Iterator[tuple[str, str]]:
                 if line := line.lstrip("\ufeff").strip():
                     yield f"line {number}: ", line
     except UnicodeError as error:
-        raise InputError(
-            f"the input is not {options.encoding} text; name its encoding with --encoding"
-        ) from error
+        raise InputError(f"the input is not {options.encoding} text; name its encoding with --encoding") from error
     except LookupError as error:
         raise InputError(f"there is no encoding called {options.encoding!r}") from error
 
@@ -133,7 +125,7 @@ def _convert(options: argparse.Namespace) -> None:
         convert = converting(options.context, options.limit, model=options.model, taught=learner)
         for place, keys in _with_progress(_inputs(options), shown=not options.inputs):
             try:
-                found = convert(keys)
+                found = list(learner.arrange(keys, iter(convert(keys))))[: options.limit]
             except InputError as error:
                 print(f"imelm: {place}{error}", file=sys.stderr)
                 failed, found = True, []
@@ -191,6 +183,8 @@ def _import(options: argparse.Namespace) -> None:
         report = import_file(store, options.file, options.encoding)
     for number, reason in report.skipped:
         print(f"line {number}: skipped: {reason}")
+    if report.simplified:
+        print("The file is in traditional characters; its words are kept in simplified ones, and shown in your script.")
     print(report.summary)
 
 

@@ -51,10 +51,10 @@ class Converter:
 
     def set_keys(self, keys: str) -> None:
         decoder = self._decoder
-        if not keys:
+        if decoder.keys and not keys:
             self.restart()
-        elif not keys.startswith(decoder.keys):
-            decoder.truncate(shared_length(keys, decoder.keys))
+            return
+        decoder.truncate(shared_length(decoder.keys, keys))
         for key in keys[len(decoder.keys) :]:
             decoder.push(key)
 
@@ -65,9 +65,14 @@ class Converter:
     def sentences(self) -> list[Candidate]:
         """Every text that the search kept for all of the keys, best first."""
         keys = self._decoder.keys
-        return [
-            hypothesis.candidate(keys, score) for score, hypothesis in self._decoder.finalists(thorough=True)
-        ]
+        return [hypothesis.candidate(keys, score) for score, hypothesis in self._decoder.finalists(thorough=True)]
+
+    def untaught_leader(self) -> str:
+        """What would be first if the user had taught nothing, and the context gave no lift."""
+        decoder = Decoder(self._tree, self.lattice, self.tuning, context="")
+        for key in self._decoder.keys:
+            decoder.push(key)
+        return decoder.finalists(thorough=False)[0][1].text
 
     def segmentations(self) -> list[Segmentation]:
         """The likeliest ways to split the keys, best first. It costs as much as typing them several times."""

@@ -1,15 +1,13 @@
 """Beam search over the lattice, one column of hypotheses for each key."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from operator import attrgetter, itemgetter
 
 import numpy as np
 
 from imelm import lookahead
-from imelm.candidate import Candidate
-from imelm.hypothesis import Hypothesis, Word
+from imelm.hypothesis import Column, Hypothesis, Revival
 from imelm.lattice import Arc, Lattice
 from imelm.lookahead import Trails
 from imelm.prefixes import PrefixTree
@@ -24,22 +22,6 @@ _by_score = attrgetter("score")
 
 Finalist = tuple[float, Hypothesis]  # with its whole score
 _Option = tuple[float, Hypothesis, Match, int]  # a rough score, the parent, and how and as what it goes on
-
-
-@dataclass(slots=True)
-class Column:
-    """What the search knows of the keys so far. Both lists are best first."""
-
-    hypotheses: list[Hypothesis]
-    unfinished: list[Hypothesis]  # their last syllable is cut short, so no key can follow it
-    trails: Trails = lookahead.NO_TRAILS
-    syllable_count: float = math.inf  # the fewest whole, rightly spelt syllables that make up the keys
-    taught: Sequence[Candidate] = ()  # the user's own words for all these keys
-    tree_size: int = 0
-
-    @property
-    def all(self) -> list[Hypothesis]:
-        return self.hypotheses + self.unfinished
 
 
 class Decoder:
@@ -113,14 +95,13 @@ class Decoder:
         found = self._extend(options, best, len(self.keys))
         texts = {h.text for h in found if h.match.looseness != Looseness.UNFINISHED}
         found += filter(
-            None,
-            [self._scorer.spell_out(word) for word in words if word.parent.text + word.text not in texts],
+            None, [self._scorer.spell_out(word) for word in words if word.parent.text + word.text not in texts]
         )
         if not found:
             start = next(i for i in reversed(range(len(self.columns))) if self.columns[i].all)
             parent = max(self.columns[start].all, key=_by_score)
             found.append(self._scorer.extend_raw(parent, self.keys[start:], len(self.keys)))
-        taught = self._taught.apply(self.keys, found) if self._taught else ()
+        taught = self._taught.apply(self.keys, self.columns, found) if self._taught else ()
         floor = max(map(_by_score, found)) - tuning.margin
         found = [hypothesis for hypothesis in found if hypothesis.score > floor]
         wide = after_initials or (live and live[0][1].abbreviates)
@@ -130,9 +111,7 @@ class Decoder:
             self._prune([h for h in found if h.match.looseness != Looseness.UNFINISHED]),
             self._prune([h for h in found if h.match.looseness == Looseness.UNFINISHED]),
             lookahead.best_trails(trails, best - tuning.trail_margin, trail_width),
-            min(
-                [self.columns[start].syllable_count + 1 for start, arc in arcs if arc.exact], default=math.inf
-            ),
+            min([self.columns[start].syllable_count + 1 for start, arc in arcs if arc.exact], default=math.inf),
             taught,
         )
 
@@ -170,20 +149,12 @@ class Decoder:
         return [h for h in hypotheses if h.score + hope > best]
 
     def _expand(
-        self,
-        parents: list[Hypothesis],
-        start: int,
-        arc: Arc,
-        best: float,
-        options: list[_Option],
-        opened: list[Trails],
+        self, parents: list[Hypothesis], start: int, arc: Arc, best: float, options: list[_Option], opened: list[Trails]
     ) -> float:
         """Roughly score every option of the arc after every parent; add the good ones; return the best yet."""
         tuning = self.tuning
         self.tree.step([parent.prefix for parent in parents])
-        scores = np.array(
-            [parent.prefix.log_probs.take(arc.tokens) for parent in parents]
-        )  # [parent, option]
+        scores = np.array([parent.prefix.log_probs.take(arc.tokens) for parent in parents])  # [parent, option]
         scores += arc.hopes
         self._recall.raise_to_floors(scores, arc)
         before = [p.score + self._scorer.relief(p.looseness) if arc.abbreviates else p.score for p in parents]
@@ -206,35 +177,28 @@ class Decoder:
             column = self.columns[start]
             if arc.whole and len(column.trails.nodes):
                 relief = (
-                    self._scorer.relief(column.hypotheses[0].looseness)
-                    if arc.abbreviates and column.hypotheses
-                    else 0
+                    self._scorer.relief(column.hypotheses[0].looseness) if arc.abbreviates and column.hypotheses else 0
                 )
                 groups.append(lookahead.continue_trails(self.lexicon, column.trails, arc.runs, start, relief))
         return lookahead.join(groups)
 
-    def _revive(self, trails: Trails, best: float, margin: float) -> list[Word]:
+    def _revive(self, trails: Trails, best: float, margin: float) -> list[Revival]:
         """The words that the last key completes and that look good enough to ask the LSTM about."""
         if not len(trails.nodes):
             return []
         scores = trails.scores + self.lexicon.end_log_prob(trails.nodes)
         floor = max(best, scores.item(scores.argmax())) - margin
-        return [
-            self._trace(trails, i)
-            for i in lookahead.best_indices(scores, floor, self.tuning.revivals).tolist()
-        ]
+        return [self._trace(trails, i) for i in lookahead.best_indices(scores, floor, self.tuning.revivals).tolist()]
 
-    def _trace(self, trails: Trails, index: int) -> Word:
+    def _trace(self, trails: Trails, index: int) -> Revival:
         readings, end, steps = self.lexicon.path(trails.nodes.item(index)), len(self.keys), []
         for reading in reversed(readings):
             start, index = divmod(trails.links.item(index), 1 << lookahead.LINK_BITS)
             keys = self.keys[start:end].rstrip("'")
-            steps.append(
-                (self.lattice.arc(keys).whole[self.lexicon.syllable_of(reading)], reading, start + len(keys))
-            )
+            steps.append((self.lattice.arc(keys).whole[self.lexicon.syllable_of(reading)], reading, start + len(keys)))
             trails, end = self.columns[start].trails, start
         text = "".join([self.lexicon.characters[reading] for reading in readings])
-        return Word(self.columns[end].hypotheses[index], text, steps[::-1])
+        return Revival(self.columns[end].hypotheses[index], text, steps[::-1])
 
     def _prune(self, found: list[Hypothesis]) -> list[Hypothesis]:
         tuning = self.tuning

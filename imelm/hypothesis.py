@@ -1,4 +1,4 @@
-"""A hypothesis is a text, a way in which the keys spell it, and its score."""
+"""What the search works with. A hypothesis is a text, a way in which the keys spell it, and its score."""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from imelm.candidate import Candidate
 from imelm.lattice import NO_READING
+from imelm.lookahead import NO_TRAILS, Trails
 from imelm.prefixes import Prefix
 from imelm.spelling import Looseness, Match
 
@@ -41,14 +42,28 @@ class Hypothesis:
     def candidate(self, keys: str, score: float) -> Candidate:
         path = self.path()
         syllables = tuple([step.match.syllable for step in path])
-        ends = tuple(
-            [past_apostrophes(keys, step.end) for step in path] if "'" in keys else [s.end for s in path]
-        )
-        corrected = bool(self.looseness & (Looseness.CORRECTED | Looseness.FUZZY))
+        ends = tuple([past_apostrophes(keys, step.end) for step in path] if "'" in keys else [s.end for s in path])
+        corrected = bool(self.looseness & Looseness.RESPELT)
         return Candidate(self.text, score, syllables, ends, corrected)
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)
+class Column:
+    """What the search knows of the keys so far. Both lists are best first."""
+
+    hypotheses: list[Hypothesis]
+    unfinished: list[Hypothesis]  # their last syllable is cut short, so no key can follow it
+    trails: Trails = NO_TRAILS
+    syllable_count: float = math.inf  # the fewest whole, rightly spelt syllables that make up the keys
+    taught: Sequence[Candidate] = ()  # the user's own words for all these keys
+    tree_size: int = 0
+
+    @property
+    def all(self) -> list[Hypothesis]:
+        return self.hypotheses + self.unfinished
+
+
+class Revival(NamedTuple):
     """Characters to put after a hypothesis, whatever the beam made of the first of them."""
 
     parent: Hypothesis

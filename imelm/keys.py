@@ -24,6 +24,4 @@ def shared_length(first: str, second: str) -> int:
     """For how many keys the two agree."""
     if second.startswith(first):
         return len(first)
-    return next(
-        (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), len(second)
-    )
+    return next((index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), len(second))

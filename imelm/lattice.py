@@ -66,9 +66,7 @@ class Lattice:
             lexicon.reading_log_prob, np.log(counts / totals, dtype=np.float32)
         )
         # From a hope to the score of a character that is a word by itself.
-        self.lone_offsets: Floats = (
-            lexicon.reading_log_prob + lexicon.lone_log_prob + self.rarity - self.hopes
-        )
+        self.lone_offsets: Floats = lexicon.reading_log_prob + lexicon.lone_log_prob + self.rarity - self.hopes
         self.arc = lru_cache(_CACHED_ARCS)(self._arc)
         self.alternatives = lru_cache(_CACHED_ARCS)(self._alternatives)
 

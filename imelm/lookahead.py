@@ -31,9 +31,7 @@ def open_trails(arc: Arc, start: int, scores: Floats) -> Trails:
     return Trails(nodes, scores.max(axis=0), scores.argmax(axis=0) + (start << LINK_BITS))
 
 
-def continue_trails(
-    lexicon: Lexicon, trails: Trails, runs: Runs, start: int = 0, relief: float = 0
-) -> Trails:
+def continue_trails(lexicon: Lexicon, trails: Trails, runs: Runs, start: int = 0, relief: float = 0) -> Trails:
     nodes, origins = lexicon.children(trails.nodes, runs.bounds)
     costs = runs.costs
     if len(costs) > 1:
@@ -44,11 +42,7 @@ def continue_trails(
 
 
 def join(groups: list[Trails]) -> Trails:
-    return (
-        groups[0]
-        if len(groups) == 1
-        else Trails(*map(np.concatenate, zip(*groups or [NO_TRAILS], strict=True)))
-    )
+    return groups[0] if len(groups) == 1 else Trails(*map(np.concatenate, zip(*groups or [NO_TRAILS], strict=True)))
 
 
 def best_trails(trails: Trails, floor: float, width: int) -> Trails:

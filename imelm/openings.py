@@ -19,7 +19,7 @@ _WIDTH = 512  # openings of words followed for one split of the keys
 _GUESSED_WORDS = 14  # of one length before the characters; initials would otherwise bury them
 _OBSCURE_COST = 100  # nats; puts a word that is hardly ever used behind every one that is
 _FIRST_CHARACTERS = 14  # after these come the unlikely words that the keys spell in full
-_LONGEST_WORD = 10
+_GUIDED_SYLLABLES = 10  # no listed word is longer
 _by_score = attrgetter("log_prob")
 
 
@@ -58,11 +58,8 @@ class _Split:
             if index == len(self._made):
                 path = lexicon.path(self._nodes.item(index))
                 text = "".join([lexicon.characters[reading] for reading in path])
-                syllables, ends = (
-                    tuple(map(lexicon.syllable_of, path)),
-                    tuple([span.end for span in self.spans]),
-                )
-                corrected = bool(self.looseness & Looseness.CORRECTED)
+                syllables, ends = (tuple(map(lexicon.syllable_of, path)), tuple([span.end for span in self.spans]))
+                corrected = bool(self.looseness & Looseness.RESPELT)
                 self._made.append(Candidate(text, self._scores.item(index), syllables, ends, corrected))
             if not (self.looseness & Looseness.GUESSED and lexicon.is_crude(self._made[index].text)):
                 yield self._made[index]
@@ -93,14 +90,10 @@ class Openings:
         The keys are read loosely only where the `guide` sentence reads them so.
         """
         keys, guided = self._decoder.keys, self._guided_spans(guide)
-        taught = [span.end for span in guided.values() if self._decoder.columns[span.end].taught]
+        taught = [end for end in sorted({len(keys), *guided} - {0}) if self._decoder.columns[end].taught]
 
         def basis() -> object:
-            return (
-                keys[: self._reach],
-                taught,
-                [span for start, span in guided.items() if start < self._reach],
-            )
+            return (keys[: self._reach], taught, [span for start, span in guided.items() if start < self._reach])
 
         if len(keys) < self._reach or basis() != self._basis:
             by_end: dict[int, list[_Split]] = {end: [] for end in taught}
@@ -115,7 +108,7 @@ class Openings:
         keys, start = self._decoder.keys, 0
         spans: dict[int, _Span] = {}
         for step in guide.path() if guide else ():
-            if step.match.looseness == Looseness.LATIN or len(spans) == _LONGEST_WORD:
+            if step.match.looseness == Looseness.LATIN or len(spans) == _GUIDED_SYLLABLES:
                 break
             start = past_apostrophes(keys, start)
             piece = keys[start : step.end]
@@ -143,15 +136,11 @@ class Openings:
                 yield from self._splits(split, span.end, guided)
 
 
-def _in_order(
-    decoder: Decoder, by_end: dict[int, list[_Split]], guided: dict[int, _Span]
-) -> Iterator[Candidate]:
+def _in_order(decoder: Decoder, by_end: dict[int, list[_Split]], guided: dict[int, _Span]) -> Iterator[Candidate]:
     ends = sorted(by_end, reverse=True)
     with_characters = [end for end in ends if any(len(split.spans) == 1 for split in by_end[end])]
     # After a syllable that is all of the keys, the guide's first one is what the typist most likely means.
-    with_characters.sort(
-        key=lambda end: end != len(decoder.keys) and (0 not in guided or end != guided[0].end)
-    )
+    with_characters.sort(key=lambda end: end != len(decoder.keys) and (0 not in guided or end != guided[0].end))
     sooner: list[Iterator[Candidate]] = []
     later: list[Iterator[Candidate]] = []
     for end in (end for end in ends if end not in with_characters):

@@ -10,9 +10,7 @@ from imelm.hypothesis import Hypothesis
 from imelm.openings import Openings
 from imelm.spelling import Looseness
 
-_RIVALS = 2  # 他, 她 and 它 are often all close
 _LATIN_PLACE = 4  # the latest place for a Latin word that is all of the keys
-_COMMON_LATIN = -9.0  # keys that are good pinyin too must be a word of at least this log-probability
 
 
 def page_order(decoder: Decoder, openings: Openings, finalists: list[Finalist]) -> Iterator[Candidate]:
@@ -33,14 +31,14 @@ def page_order(decoder: Decoder, openings: Openings, finalists: list[Finalist]) 
 
 def _sentences(decoder: Decoder, finalists: list[Finalist]) -> Iterator[Finalist]:
     tuning, top = decoder.tuning, finalists[0][0]
-    rivals, guesses = _RIVALS + 1, 1
+    rivals, guesses = tuning.rivals + 1, 1
     for score, hypothesis in finalists:
         if decoder.good_pinyin and hypothesis.looseness & Looseness.GUESSED:
             if guesses and score > top - tuning.guess_margin:
                 guesses -= 1
                 yield score, hypothesis
         # After a guess, what was really typed is shown however far behind it is.
-        elif rivals and (score > top - tuning.rival_margin or rivals > _RIVALS):
+        elif rivals and (score > top - tuning.rival_margin or rivals > tuning.rivals):
             rivals -= 1
             yield score, hypothesis
 
@@ -49,7 +47,7 @@ def _latin_words(decoder: Decoder) -> Iterator[Candidate]:
     keys = decoder.keys
     if (found := decoder.lexicon.latin_word(keys)) and len(keys) > 3:
         word, log_prob = found
-        if log_prob > _COMMON_LATIN or not decoder.good_pinyin:
+        if log_prob > decoder.tuning.common_latin or not decoder.good_pinyin:
             usual = Candidate(word, log_prob - decoder.tuning.latin_cost, (word,), (len(keys),))
             yield usual
             yield replace(usual, text=keys, syllables=(keys,))

@@ -15,9 +15,7 @@ _SPARE_WIDTH = 3  # times as many openings as words are followed, since many com
 _CRUDE_REACH = 3  # characters of context that could begin a crude word
 
 
-def next_words(
-    tree: PrefixTree, lexicon: Lexicon, context: str, limit: int, least: float
-) -> list[Prediction]:
+def next_words(tree: PrefixTree, lexicon: Lexicon, context: str, limit: int, least: float) -> list[Prediction]:
     characters, width = tree.model.vocabulary.tokens[FIRST_HAN:], _SPARE_WIDTH * limit
     words: list[tuple[float, str]] = []
     openings = [(1.0, "", tree.root)]  # the probability that the word starts so and goes on

@@ -68,11 +68,7 @@ class PrefixTree:
                 batch[prefix] = self.model.zero_state if parent is None else parent.state
             log_probs, word_end, states = self.model.step([p.token for p in batch], list(batch.values()))
             for row, prefix in enumerate(batch):
-                prefix.log_probs, prefix.word_end, prefix.state = (
-                    log_probs[row],
-                    word_end.item(row),
-                    states[row],
-                )
+                prefix.log_probs, prefix.word_end, prefix.state = (log_probs[row], word_end.item(row), states[row])
                 if prefix.token == LATIN:  # a run counts once, so going on with it is certain
                     prefix.log_probs[LATIN] = 0
 

@@ -39,9 +39,7 @@ def character_log_probs(
         yield from pool.map(score, batches)
 
 
-def _by_character(
-    model: Model, lexicon: Lexicon, texts: list[str], start: Prefix
-) -> list[NDArray[np.float64]]:
+def _by_character(model: Model, lexicon: Lexicon, texts: list[str], start: Prefix) -> list[NDArray[np.float64]]:
     aligned = [model.vocabulary.align(text, after=start.token) for text in texts]
     token_terms = _token_log_probs(model, [tokens for tokens, _ in aligned], start)
     result = []
@@ -71,9 +69,7 @@ def _token_log_probs(model: Model, sequences: list[Tokens], start: Prefix) -> ND
     return terms
 
 
-def _spelling_costs(
-    model: Model, lexicon: Lexicon, text: str, offsets: NDArray[np.intp]
-) -> NDArray[np.float64]:
+def _spelling_costs(model: Model, lexicon: Lexicon, text: str, offsets: NDArray[np.intp]) -> NDArray[np.float64]:
     """For each character, the cost of what its token does not say."""
     ids = model.vocabulary.classify(code_points(text))
     costs = np.zeros(len(text))

@@ -102,15 +102,9 @@ SCHEMES: dict[str, Scheme] = {
         lead_keys="=",
         spells_out=True,
     ),
-    "ziranma": Shuangpin(
-        "viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,ing v:ui,v", lead_keys="=o", spells_out=True
-    ),
-    "microsoft": Shuangpin(
-        "viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,v ;:ing v:ui,ve", lead_keys="o=", spells_out=True
-    ),
-    "sogou": Shuangpin(
-        "viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,v ;:ing v:ui", lead_keys="o=", spells_out=True
-    ),
+    "ziranma": Shuangpin("viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,ing v:ui,v", lead_keys="=o", spells_out=True),
+    "microsoft": Shuangpin("viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,v ;:ing v:ui,ve", lead_keys="o=", spells_out=True),
+    "sogou": Shuangpin("viu", f"{_ZIRANMA_FAMILY} t:ue,ve y:uai,v ;:ing v:ui", lead_keys="o=", spells_out=True),
     "abc": Shuangpin(
         "aev",
         "q:ei w:ian r:iu,er t:iang,uang y:ing o:uo,o p:uan s:ong,iong d:ia,ua f:en g:eng h:ang j:an k:ao"

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from imelm.hypothesis import Hypothesis, Word
+from imelm.hypothesis import Hypothesis, Revival
 from imelm.lattice import LATIN_FREQUENCY, NO_READING, Lattice
 from imelm.prefixes import Prefix, PrefixTree
 from imelm.recall import Recall
@@ -23,10 +23,7 @@ class Scorer:
         self._tree, self._lexicon, self._recall, self._tuning = tree, lattice.lexicon, recall, tuning
         # One entry at a time, a memoryview is read several times faster than an array.
         self._tokens, self._rarity = lattice.tokens.data, lattice.rarity.data
-        self._unaided, self._frequency = (
-            self._lexicon.reading_log_prob.data,
-            self._lexicon.reading_frequency.data,
-        )
+        self._unaided, self._frequency = (self._lexicon.reading_log_prob.data, self._lexicon.reading_frequency.data)
 
     def relief(self, looseness: int) -> float:
         """Off the cost of an initial: someone who has used one is likely to use more."""
@@ -58,23 +55,10 @@ class Scorer:
         charged = evidence if evidence > -math.inf else self._unaided[reading]
 
         as_words, open_words = self._words(parent, reading)
-        score += charged + self._tuning.word_weight * (
-            as_words - parent.as_words + self._tuning.character_bonus
-        )
+        score += charged + self._tuning.word_weight * (as_words - parent.as_words + self._tuning.character_bonus)
         prefix = self._tree.child(parent.prefix, token)
         child = Hypothesis(
-            score,
-            prefix,
-            text,
-            parent,
-            match,
-            end,
-            looseness,
-            reading,
-            evidence,
-            charged,
-            as_words,
-            open_words,
+            score, prefix, text, parent, match, end, looseness, reading, evidence, charged, as_words, open_words
         )
         crude = self._lexicon.crude_ending(text) if looseness & Looseness.GUESSED else 0
         if crude and any(step.match.looseness & Looseness.GUESSED for step in child.path()[-crude:]):
@@ -96,9 +80,7 @@ class Scorer:
         language = parent.prefix.log_probs.item(LATIN)
         if parent.prefix.token == START:  # training windows start at Chinese words, so the model expects one
             language = max(language, LATIN_FREQUENCY)
-        score = (
-            parent.score + language - match.cost + self._tuning.word_weight * (LATIN_FREQUENCY - match.cost)
-        )
+        score = parent.score + language - match.cost + self._tuning.word_weight * (LATIN_FREQUENCY - match.cost)
         space = " " if parent.match.looseness == Looseness.LATIN else ""
         prefix, text = self._tree.child(parent.prefix, LATIN), parent.text + space + match.syllable
         looseness = parent.looseness | Looseness.LATIN
@@ -106,21 +88,18 @@ class Scorer:
 
     def extend_raw(self, parent: Hypothesis, key: str, end: int) -> Hypothesis:
         """A key as it is. It needs no step, and makes sure that there is always a path."""
-        match, looseness = (
-            Match(key, self._tuning.raw_cost, Looseness.LATIN),
-            parent.looseness | Looseness.LATIN,
-        )
+        match, looseness = (Match(key, self._tuning.raw_cost, Looseness.LATIN), parent.looseness | Looseness.LATIN)
         prefix = self._tree.child(parent.prefix, LATIN)
         return Hypothesis(parent.score - match.cost, prefix, parent.text + key, parent, match, end, looseness)
 
-    def last_prefix(self, word: Word) -> Prefix:
+    def last_prefix(self, word: Revival) -> Prefix:
         """Stepping this, in a batch with others, leaves `spell_out` no step to take."""
         prefix = word.parent.prefix
         for _, reading, _ in word.steps[:-1]:
             prefix = self._tree.child(prefix, self._tokens[reading])
         return prefix
 
-    def spell_out(self, word: Word) -> Hypothesis | None:
+    def spell_out(self, word: Revival) -> Hypothesis | None:
         hypothesis: Hypothesis | None = word.parent
         for step in word.steps:
             if hypothesis:
@@ -133,7 +112,7 @@ class Scorer:
         if len(hypothesis.text) < _PHRASE_LENGTH or len(hypothesis.open_words) < 2:
             return 0
         node = hypothesis.open_words[-1][0]  # the longest
-        whole = len(self._lexicon.path(node)) == len(hypothesis.text) and self._lexicon.is_word(node)
+        whole = len(self._lexicon.path(node)) == len(hypothesis.text) and self._lexicon.ends_word(node)
         return self._tuning.phrase_bonus if whole else 0
 
     def endings(self, hypotheses: list[Hypothesis]) -> list[float]:

@@ -39,9 +39,7 @@ class Settings:
             self._require(name, getattr(self, name) in choices, f"one of {', '.join(choices)}")
         for name, span in RANGES.items():
             value = getattr(self, name)
-            self._require(
-                name, type(value) is int and value in span, f"a whole number from {span[0]} to {span[-1]}"
-            )
+            self._require(name, type(value) is int and value in span, f"a whole number from {span[0]} to {span[-1]}")
         for name in (setting.name for setting in fields(self) if setting.type is bool):
             self._require(name, isinstance(getattr(self, name), bool), "true or false")
         listed = isinstance(self.fuzzy, list | tuple | set | frozenset)

@@ -9,6 +9,9 @@ from imelm.errors import SettingsError
 from imelm.files import config_folder, write_atomically
 from imelm.settings import Settings
 
+# Until a file with a fault can be read, nobody knows that it does not forbid learning.
+UNTIL_READ = Settings(learning=False)
+
 
 def settings_path() -> Path:
     return config_folder() / "settings.toml"

@@ -10,19 +10,7 @@ from typing import NamedTuple
 from imelm.schemes import SCHEMES, Scheme, split_syllable
 from imelm.tuning import Tuning
 
-FUZZY_PAIRS = (
-    "z/zh",
-    "c/ch",
-    "s/sh",
-    "n/l",
-    "f/h",
-    "r/l",
-    "an/ang",
-    "en/eng",
-    "in/ing",
-    "ian/iang",
-    "uan/uang",
-)
+FUZZY_PAIRS = ("z/zh", "c/ch", "s/sh", "n/l", "f/h", "r/l", "an/ang", "en/eng", "in/ing", "ian/iang", "uan/uang")
 LONGEST_CODE = len("zhuang")
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl;", "zxcvbnm")
 
@@ -37,6 +25,7 @@ class Looseness:
     FUZZY = 8  # a pair that the user has
     LATIN = 16
     GUESSED = INITIAL | UNFINISHED | CORRECTED
+    RESPELT = CORRECTED | FUZZY
 
 
 class Match(NamedTuple):

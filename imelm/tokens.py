@@ -53,9 +53,7 @@ class Vocabulary:
         """One id for each code point, before spaces vanish and runs collapse."""
         return self._table.take(points, mode="clip")
 
-    def align(
-        self, text: str, *, after: int = START, line_end: int = TURN
-    ) -> tuple[Tokens, NDArray[np.intp]]:
+    def align(self, text: str, *, after: int = START, line_end: int = TURN) -> tuple[Tokens, NDArray[np.intp]]:
         """The tokens of `text`, and the index of the character that each one starts at.
 
         `after` is the token before the text, whose run the text may continue. A line end is a new

@@ -56,10 +56,14 @@ class Tuning:
     used_share: float = 0.03  # for words that the user has typed, by how often
     used_prior: int = 300  # words' worth of doubt about a short history
     used_horizon: int = 20_000  # a longer history no longer dilutes a word that was typed once
+    correction_uses: int = 10  # what a correction counts for; an acceptance counts 1
+    settled_uses: int = 3  # a word with this many is not outweighed by one correction
     imported_log_prob: float = -14.0  # for a word from another dictionary, before its count there
 
     # The page.
     rival_margin: float = 2.5  # a second sentence is shown only when it is this close
+    rivals: int = 2  # at most; 他, 她 and 它 are often all close
+    common_latin: float = -9.0  # good pinyin is offered as a Latin word only from this log-probability up
     guess_margin: float = 4.0  # likewise the one completion or correction of good pinyin
     word_margin: float = 11.0  # a word further behind the best for its keys comes after the characters
     prediction_threshold: float = 0.3  # the probability from which a next word is worth showing

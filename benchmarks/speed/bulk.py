@@ -52,9 +52,7 @@ def _torch_ranker() -> Callable[[Sequence[str]], list[float]]:
 def _command(*arguments: str | Path, lines: Sequence[str] = ()) -> float:
     command = [sys.executable, "-m", *map(str, arguments)]
     return timed(
-        lambda: subprocess.run(
-            command, input="\n".join(lines).encode(), stdout=subprocess.DEVNULL, check=True
-        )
+        lambda: subprocess.run(command, input="\n".join(lines).encode(), stdout=subprocess.DEVNULL, check=True)
     )
 
 
@@ -71,21 +69,14 @@ def ranking(inputs: Inputs) -> Iterator[Line]:
     yield Line("`imelm rank`, 20,000 lines", rate, "a second", "fp32 torch", torch_rate)
     keys = [row.keys for row in inputs.sentences]
     rate = len(keys) / _command("gui", "convert", lines=keys)
-    yield Line(
-        f"`imelm convert`, {len(keys):,} lines", rate, "a second", "fp32 torch, ranking only", torch_rate
-    )
+    yield Line(f"`imelm convert`, {len(keys):,} lines", rate, "a second", "fp32 torch, ranking only", torch_rate)
 
 
 def big_dictionary(inputs: Inputs) -> Iterator[Line]:
     lexicon, chance, path = load_lexicon(), random.Random(0), inputs.scratch / "dictionary.txt"
-    readings = chance.choices(
-        range(len(lexicon.characters)), (lexicon.reading_count**0.5).tolist(), k=1_500_000
-    )
+    readings = chance.choices(range(len(lexicon.characters)), (lexicon.reading_count**0.5).tolist(), k=1_500_000)
     words = [readings[start : start + chance.randint(2, 4)] for start in range(0, len(readings) - 3, 3)]
-    lines = [
-        f"{''.join(lexicon.characters[r] for r in w)}\t{' '.join(map(lexicon.syllable_of, w))}\t5"
-        for w in words
-    ]
+    lines = [f"{''.join(lexicon.characters[r] for r in w)}\t{' '.join(map(lexicon.syllable_of, w))}\t5" for w in words]
     lines.append(lines[0])
     for count in (50_000, 500_000):
         os.environ["XDG_DATA_HOME"] = str(inputs.scratch / f"data{count}")
@@ -107,6 +98,4 @@ def building(inputs: Inputs) -> Iterator[Line]:
         os.environ["XDG_CACHE_HOME"] = str(inputs.scratch)
         files = sorted(inputs.corpus.glob("*.txt*"))
         yield Line("Corpus tokenising", timed(load_corpus, files, "utf-8", lambda message: None), "s")
-        yield Line(
-            "Lexicon build", _command("training.lexicon", inputs.corpus, inputs.scratch / "lexicon"), "s"
-        )
+        yield Line("Lexicon build", _command("training.lexicon", inputs.corpus, inputs.scratch / "lexicon"), "s")

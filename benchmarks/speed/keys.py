@@ -33,9 +33,7 @@ def beside_a_peer(inputs: Inputs) -> Iterator[Line]:
                         seconds += engine.type(row.context, row.keys).seconds if engine else []
             yield Line(f"{what}: median", milliseconds(mine), "ms", name, milliseconds(theirs))
             yield Line(f"{what}: mean", 1000 * fmean(mine), "ms", name, 1000 * fmean(theirs or [0]))
-            yield Line(
-                f"{what}: 99th percentile", milliseconds(mine, 99), "ms", name, milliseconds(theirs, 99)
-            )
+            yield Line(f"{what}: 99th percentile", milliseconds(mine, 99), "ms", name, milliseconds(theirs, 99))
 
 
 def _type_rows(composer: imelm.Composer, rows: list[Row]) -> dict[str, list[float]]:
@@ -66,15 +64,11 @@ def awkward_keys(inputs: Inputs) -> Iterator[Line]:
         yield Line("Key, with learning on: mean", usual[1], "ms")
         yield Line("Backspace: mean", 1000 * fmean(early["backspace"]), "ms", *usual)
         yield Line("First key after a commit: mean", 1000 * fmean(early["first"]), "ms", *usual)
-        yield Line(
-            "Commit, learning and prediction included: mean", 1000 * fmean(early["commit"]), "ms", *usual
-        )
+        yield Line("Commit, learning and prediction included: mean", 1000 * fmean(early["commit"]), "ms", *usual)
 
         count = _HOUR_OF_KEYS * len(rows) // len(early["any"])
         _type_rows(composer, list(islice(cycle(inputs.sentences[len(rows) :] or rows), count)))
-        yield Line(
-            "Key after an hour's typing: mean", 1000 * fmean(_type_rows(composer, rows)["any"]), "ms", *usual
-        )
+        yield Line("Key after an hour's typing: mean", 1000 * fmean(_type_rows(composer, rows)["any"]), "ms", *usual)
         yield Line("Memory gained in that hour", _resident_megabytes() - memory, "MB")
 
         keys, late = "".join(row.keys for row in inputs.sentences), []

@@ -18,12 +18,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 def painted(*_): print(flush=True); os._exit(0)
 """
 _EMPTY_WINDOW = (
-    _ON_PAINT
-    + "a = QApplication([]); w = type('W', (QWidget,), {'paintEvent': painted})(); w.show(); a.exec()"
+    _ON_PAINT + "a = QApplication([]); w = type('W', (QWidget,), {'paintEvent': painted})(); w.show(); a.exec()"
 )
-_WINDOW = (
-    _ON_PAINT + "import gui.editor, imelm.cli; gui.editor.Editor.paintEvent = painted; imelm.cli.main([])"
-)
+_WINDOW = _ON_PAINT + "import gui.editor, imelm.cli; gui.editor.Editor.paintEvent = painted; imelm.cli.main([])"
 _TYPE = """
 import sys, imelm
 composer = imelm.Composer()
@@ -35,18 +32,14 @@ print(next(line.split()[1] for line in open("/proc/self/status") if line.startsw
 
 def _until_first_line(program: str, environment: dict[str, str]) -> float:
     start = perf_counter()
-    with subprocess.Popen(
-        [sys.executable, "-c", program], stdout=subprocess.PIPE, env=environment
-    ) as process:
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, env=environment) as process:
         if not process.stdout or not process.stdout.readline():
             raise RuntimeError(f"this program failed: {program}")
         return perf_counter() - start
 
 
 def start_up(inputs: Inputs) -> Iterator[Line]:
-    environment = (
-        dict(os.environ) if os.environ.get("DISPLAY") else os.environ | {"QT_QPA_PLATFORM": "offscreen"}
-    )
+    environment = dict(os.environ) if os.environ.get("DISPLAY") else os.environ | {"QT_QPA_PLATFORM": "offscreen"}
     for what, ours, rival, theirs in (
         ("New process to first `convert`", _CONVERT, "importing numpy and onnxruntime", _IMPORT),
         ("Launch to a window that takes keys", _WINDOW, "an empty PySide6 window", _EMPTY_WINDOW),
@@ -54,12 +47,6 @@ def start_up(inputs: Inputs) -> Iterator[Line]:
         runs = [[_until_first_line(program, environment) for program in (ours, theirs)] for _ in range(_RUNS)]
         mine, other = zip(*runs, strict=True)
         yield Line(what, milliseconds(mine), "ms", rival, milliseconds(other))
-    keys = (
-        " ".join(row.keys for row in inputs.sentences[:100])
-        + " "
-        + "".join(r.keys for r in inputs.sentences[:8])
-    )
-    peak = subprocess.run(
-        [sys.executable, "-c", _TYPE], input=keys, capture_output=True, text=True, check=True
-    )
+    keys = " ".join(row.keys for row in inputs.sentences[:100]) + " " + "".join(r.keys for r in inputs.sentences[:8])
+    peak = subprocess.run([sys.executable, "-c", _TYPE], input=keys, capture_output=True, text=True, check=True)
     yield Line("Peak memory of the engine, typing", int(peak.stdout) / 1000, "MB")

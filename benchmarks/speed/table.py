@@ -28,9 +28,7 @@ class Line(NamedTuple):
     theirs: float = 0
 
     def __str__(self) -> str:
-        beside = (
-            f"{self.rival} {_figure(self.theirs)} | {self.ours / self.theirs:.2f}" if self.theirs else " | "
-        )
+        beside = f"{self.rival} {_figure(self.theirs)} | {self.ours / self.theirs:.2f}" if self.theirs else " | "
         return f"| {self.what} | {_figure(self.ours)} {self.unit} | {beside} |"
 
 

@@ -32,7 +32,7 @@ def install(model: Path | None) -> str:
     try:
         write_atomically(path, _description(model))
     except PermissionError as error:
-        raise ImelmError(_needs_root(folder, "install")) from error
+        raise ImelmError(_needs_root(folder, _arguments(model, "install"))) from error
     path.chmod(0o644)  # whatever root's umask is, the user's daemon must read it
     return (
         f'Wrote {path}.\nNext, as yourself, run `ibus restart` (or log out and in). Then add "Chinese (imelm)" under\n'
@@ -47,7 +47,7 @@ def uninstall() -> str:
     try:
         found[0].unlink()
     except PermissionError as error:
-        raise ImelmError(_needs_root(found[0].parent, "uninstall")) from error
+        raise ImelmError(_needs_root(found[0].parent, _arguments(None, "uninstall"))) from error
     return f"Removed {found[0]}; your words and settings are kept. Run `ibus restart` to finish."
 
 
@@ -57,10 +57,15 @@ def _folders() -> list[Path]:
     return sorted(listed, key=lambda folder: folder == SYSTEM_FOLDER) or [SYSTEM_FOLDER]
 
 
-def _needs_root(folder: Path, action: str) -> str:
+def _arguments(model: Path | None, action: str) -> list[str]:
+    return [*(("--model", str(model.absolute())) if model else ()), "ibus", action]
+
+
+def _needs_root(folder: Path, arguments: list[str]) -> str:
+    command = shlex.join([IMELM[0], "-B", *IMELM[1:], *arguments])  # -B: no files of root's in the user's folders
     return (
-        f"{folder} is not writable, and IBus scans no per-user folder. Run `sudo {shlex.join(IMELM)} ibus {action}`,"
-        f" or set IBUS_COMPONENT_PATH=FOLDER:{SYSTEM_FOLDER} for your whole desktop session, with a folder of yours."
+        f"{folder} is not writable, and IBus scans no per-user folder. Run `sudo {command}`, or set"
+        f" IBUS_COMPONENT_PATH=FOLDER:{SYSTEM_FOLDER} for your whole desktop session, with a folder of yours."
     )
 
 
@@ -72,7 +77,7 @@ def _description(model: Path | None) -> bytes:
         return parent
 
     summary = "Pinyin ranked by an LSTM language model"
-    serve = [*IMELM, *(("--model", str(model.absolute())) if model else ()), "ibus", "serve"]
+    serve = [*IMELM, *_arguments(model, "serve")]
     component = element(
         "component", name=BUS_NAME, description=summary, exec=shlex.join(serve), version=version("imelm")
     )

@@ -2,6 +2,7 @@
 
 import subprocess
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Any
 
 from dbus_fast import PropertyAccess, Variant
@@ -22,7 +23,7 @@ _PRIVATE_HINT = 1 << 11
 # When the focus leaves, IBus itself puts the preedit into the field that had it. Text sent from here
 # would come too late, and could land in the next one.
 _COMMIT_ON_FOCUS_OUT = 1
-_SWITCH_KEYS = {"InputMode": "Shift", "punctuation": "Ctrl+.", "full_width": "Shift+Space"}
+_STAYING_KEYS = ("Space", "Enter", "Backspace")  # named keys that leave the cursor after the same text
 
 _ContentType = Annotated[tuple[int, int], DBusSignature("(uu)")]
 Emit = Callable[[str, str, list[Any]], None]  # a signal's name, signature and arguments
@@ -34,6 +35,7 @@ class Engine(ServiceInterface):
         self._session, self._emit = session, emit
         self._shift = ShiftTap()
         self._content_type = 0, 0
+        self._notice = ""  # stays up until the next key
         self._has_surroundings = False  # whether this field tells what is in it
         self._shown, self._modes_shown = View(), self._modes()
 
@@ -51,7 +53,13 @@ class Engine(ServiceInterface):
             return False
         self._shift.press(is_lone_shift=wire.is_lone_shift(keysym, state))
         name = wire.name_of(keysym, state)
-        return bool(name) and self._press(name)
+        if not name:
+            return False
+        self._notice = ""
+        handled = self._press(name)
+        if not handled and len(name) > 1 and name not in _STAYING_KEYS and not self._has_surroundings:
+            self._run(lambda composer: composer.set_context(""))  # it may have moved to another field
+        return handled
 
     @dbus_method()
     def CandidateClicked(self, index: DBusUInt32, button: DBusUInt32, state: DBusUInt32) -> None:
@@ -108,9 +116,8 @@ class Engine(ServiceInterface):
 
     @ContentType.setter  # type: ignore[no-redef]
     def ContentType(self, content_type: _ContentType) -> None:
-        self._content_type = purpose, hints = content_type[0], content_type[1]
-        self._session.private_field = bool(hints & _PRIVATE_HINT)
-        if purpose in _SECRET_PURPOSES:
+        self._content_type = content_type[0], content_type[1]
+        if self._secret:
             self._run(Composer.flush)
             self._leave_field()
 
@@ -121,10 +128,12 @@ class Engine(ServiceInterface):
     @dbus_method()
     def PropertyActivate(self, name: DBusStr, state: DBusUInt32) -> None:
         session = self._session
-        if name in _SWITCH_KEYS:
-            self._press(_SWITCH_KEYS[name])
+        if name == "InputMode":
+            self._press("Shift")
+        elif name in ("chinese_punctuation", "full_width"):
+            session.change(**{name: not getattr(session.settings, name)})
         elif name == "traditional":
-            session.change(script="traditional" if session.settings.script == "simplified" else "simplified")
+            session.switch_script()
         elif name == "private":
             session.private_mode = not session.private_mode
         elif name == "settings":
@@ -157,23 +166,20 @@ class Engine(ServiceInterface):
         self._run(drop)
 
     def _run(self, action: Callable[[Composer], View | None]) -> bool:
+        self._session.private_field = bool(self._content_type[1] & _PRIVATE_HINT)
         view, shown = self._session.run(action), self._shown
+        self._notice = view.notice or self._notice
+        view = replace(view, notice=self._notice)
         if (view.typed, view.typed_caret) != (shown.typed, shown.typed_caret):
             preedit = wire.text(view.typed, underlined=True)
-            self._emit(
-                "UpdatePreeditText",
-                "vubu",
-                [preedit, view.typed_caret, bool(view.typed), _COMMIT_ON_FOCUS_OUT],
-            )
+            self._emit("UpdatePreeditText", "vubu", [preedit, view.typed_caret, bool(view.typed), _COMMIT_ON_FOCUS_OUT])
         if view.commit:
             self._emit("CommitText", "v", [wire.text(view.commit)])
         if (note := _note(view)) != _note(shown):
             self._emit("UpdateAuxiliaryText", "vb", [wire.text(note), bool(note)])
         if view.candidates or shown.candidates:
             page, size = [candidate.text for candidate in view.candidates], self._session.settings.page_size
-            table = wire.lookup_table(
-                page, view.highlight, size, earlier=view.page > 0, later=view.more_pages
-            )
+            table = wire.lookup_table(page, view.highlight, size, earlier=view.page > 0, later=view.more_pages)
             self._emit("UpdateLookupTable", "vb", [table, bool(page)])
         if self._modes() != self._modes_shown:
             for each in self._properties():
@@ -189,11 +195,9 @@ class Engine(ServiceInterface):
         language = (tr("English"), "英") if session.english else (tr("Chinese"), "中")
         return [
             wire.panel_property("InputMode", *language),
-            wire.panel_property("punctuation", tr("Chinese punctuation"), "。", settings.chinese_punctuation),
+            wire.panel_property("chinese_punctuation", tr("Chinese punctuation"), "。", settings.chinese_punctuation),
             wire.panel_property("full_width", tr("Full width"), "全", settings.full_width),
-            wire.panel_property(
-                "traditional", tr("Traditional characters"), "繁", settings.script != "simplified"
-            ),
+            wire.panel_property("traditional", tr("Traditional characters"), "繁", settings.script != "simplified"),
             wire.panel_property("private", tr("Private mode"), "隐", session.private_mode),
             wire.panel_property("settings", tr("Settings"), "⚙"),
         ]

@@ -35,7 +35,7 @@ class _Lifetime(ServiceInterface):
 class _Factory(ServiceInterface):
     def __init__(self, bus: MessageBus, model: Path | None, store: UserStore) -> None:
         super().__init__("org.freedesktop.IBus.Factory")
-        self._bus, self._model, self._store, self._numbers = bus, model, store, count(1)
+        self._bus, self._session, self._numbers = bus, Session(model, store), count(1)
 
     @dbus_method()
     def CreateEngine(self, name: DBusStr) -> DBusObjectPath:
@@ -44,7 +44,7 @@ class _Factory(ServiceInterface):
         def emit(signal: str, signature: str, body: list[Any]) -> None:
             self._bus.send(Message.new_signal(path, INTERFACE, signal, signature, body))
 
-        self._bus.export(path, Engine(Session(self._model, self._store), emit))
+        self._bus.export(path, Engine(self._session, emit))
         self._bus.export(path, _Lifetime(self._bus, path))
         return path
 

@@ -1,4 +1,4 @@
-"""One IBus engine's Composer, with the settings file and the safety net around it."""
+"""The Composer behind IBus, with the settings file and the safety net around it."""
 
 import sys
 from collections.abc import Callable
@@ -9,18 +9,19 @@ from typing import Any
 from imelm.composer.machine import Composer
 from imelm.composer.view import View
 from imelm.errors import ImelmError, SettingsError
-from imelm.settings import Settings
-from imelm.settings_file import load_settings, save_settings, settings_path
+from imelm.settings_file import UNTIL_READ, load_settings, save_settings, settings_path
 from imelm.user.store import UserStore
 
 
 class Session:
+    """Outlives the engines, since IBus makes a new one at each switch of input source."""
+
     def __init__(self, model: Path | None, store: UserStore) -> None:
         self._model, self._store, self._path = model, store, settings_path()
         self._composer: Composer | None = None
-        self._modified: int | None = None
-        self._fault = ""
-        self.settings = Settings()
+        self._modified: int | None = -1
+        self._fault, self._other_script = "", "traditional"
+        self.settings = UNTIL_READ
         self.view = View()
         self.private_field = self.private_mode = False
 
@@ -51,6 +52,11 @@ class Session:
         except SettingsError as error:
             self._fault = str(error)
         self._apply_settings()
+
+    def switch_script(self) -> None:
+        script = self.settings.script
+        self.change(script=self._other_script if script == "simplified" else "simplified")
+        self._other_script = script if script != "simplified" else self._other_script
 
     def _ready(self) -> Composer:
         self._composer = self._composer or Composer(model=self._model, user=self._store)

@@ -62,15 +62,7 @@ def lookup_table(page: Sequence[str], highlight: int, size: int, *, earlier: boo
     candidates = [*before, *map(text, page), *[_BLANK] * later]
     system_orientation = 2
     return _object(
-        "IBusLookupTable",
-        "uubbiavav",
-        size,
-        len(before) + highlight,
-        True,
-        False,
-        system_orientation,
-        candidates,
-        [],
+        "IBusLookupTable", "uubbiavav", size, len(before) + highlight, True, False, system_orientation, candidates, []
     )
 
 

@@ -3,16 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from imelm.candidate import Candidate
-
-
-@dataclass(frozen=True, slots=True)
-class Choice:
-    candidate: Candidate  # in simplified script, as it is learned
-    shown: str
-    keys: str
-    picked: bool  # the typist passed over the first candidate for it
-    learnable: bool = True  # not an emoji, a date or a shortcut
+from imelm.candidate import Choice
 
 
 @dataclass(slots=True)
@@ -36,7 +27,7 @@ class Composition:
         self._replace(self.caret, self.caret + 1)
 
     def backspace(self) -> None:
-        if self.choices and not (self._edited and self.caret):
+        if self.choices and (not self.caret or (self.caret == len(self.keys) and not self._edited)):
             self._unchoose()
         elif self.caret:
             self._replace(self.caret - 1, self.caret)

@@ -3,28 +3,23 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from imelm.candidate import Choice
 from imelm.composer import punctuation
-from imelm.composer.composition import Choice, Composition
+from imelm.composer.composition import Composition
 from imelm.composer.extras import menu_entries
 from imelm.composer.menu import Menu
-from imelm.composer.script import to_script, to_simplified
 from imelm.composer.view import MAX_CONTEXT, Search, View
 from imelm.converter import Converter
 from imelm.engine import ModelPath
 from imelm.errors import InputError
+from imelm.script import forms, to_simplified
 from imelm.settings import Settings
 from imelm.user.learner import Learner
 from imelm.user.store import UserStore
 
-MAX_KEYS = 500  # in one composition
-_ALIASES = {
-    "Space": " ",
-    "\n": "Enter",
-    "\r": "Enter",
-    "\t": "Tab",
-    "Return": "Enter",
-    "Shift+Enter": "Enter",
-}
+MAX_COMPOSITION = 500  # keys
+_ALIASES = {"Space": " ", "\n": "Enter", "\r": "Enter", "\t": "Tab", "Return": "Enter"}
+_SHIFT_STILL_HELD = {"Shift+Space": " ", "Shift+Enter": "Enter", "Shift+Backspace": "Backspace"}
 
 
 class Composer:
@@ -40,6 +35,7 @@ class Composer:
         self._composition = Composition()
         self._literal = False  # the composition stays as typed
         self._mark = ""  # typed after a digit; the next key tells 3.14 from 429。
+        self._spaced = False  # the last key was the Space that ended a capitalised word
         self._commit = self._prediction = self._notice = ""
         self.settings = settings or Settings()
 
@@ -51,9 +47,7 @@ class Composer:
     @settings.setter
     def settings(self, settings: Settings) -> None:
         self._settings, self._prediction = settings, ""
-        self._converter = Converter(
-            self._model, scheme=settings.scheme, fuzzy=settings.fuzzy, taught=self._learner
-        )
+        self._converter = Converter(self._model, scheme=settings.scheme, fuzzy=settings.fuzzy, taught=self._learner)
         self._refresh()
 
     def set_context(self, text: str) -> None:
@@ -70,20 +64,26 @@ class Composer:
         if not isinstance(key, str) or not key:
             raise InputError(f"a key is a character or a name such as 'Space', not {key!r}")
         key = _ALIASES.get(key) or key.removeprefix("KP_")
+        if self._composition:
+            key = _SHIFT_STILL_HELD.get(key, key)
         prediction, self._prediction = self._prediction, ""
+        spacing = self._literal and key == " "
         if key == "Backspace" and not self._composition:
             self._learner.undo_lesson()
         self._learner.keep_lesson()
         if self._mark and self._settle_mark(key):
             handled = True
-        elif key in _ALWAYS:
-            _ALWAYS[key](self)
+        elif key in _SWITCHES and self._may_switch(key):
+            _SWITCHES[key](self)
             handled = True
         elif prediction and key in ("Tab", "Escape"):
             self._emit(prediction if key == "Tab" else "", predict=True)
             handled = True
         else:
             handled = self._route(key)
+        self._spaced = spacing
+        if not handled and self._commit and len(key) == 1:  # some applications would insert the key first
+            handled = self._emit_instead(key, key, always=True)
         if not handled:
             self._pass_through(key)
         return self._take_view(handled)
@@ -122,9 +122,7 @@ class Composer:
     @property
     def search(self) -> Search:
         source = self._menu[self._menu.index].source if self._menu else None
-        return Search(
-            self._model_context, self._composition.keys if self._menu else "", source.text if source else ""
-        )
+        return Search(self._model_context, self._composition.keys if self._menu else "", source.text if source else "")
 
     def _take_view(self, handled: bool = True) -> View:
         view, notice = self.view, self._notice or self._learner.take_notice()
@@ -132,6 +130,10 @@ class Composer:
             view = replace(view, commit=self._commit, handled=handled, notice=notice)
         self._commit = self._notice = ""
         return view
+
+    def _may_switch(self, key: str) -> bool:
+        """In English, these keys are the application's, except to get out of full width."""
+        return key == "Shift" or not self.english or (key == "Shift+Space" and self._settings.full_width)
 
     def _route(self, key: str) -> bool:
         if not self._composition:
@@ -154,9 +156,11 @@ class Composer:
             return self._emit_instead(key, key)
         if key.isalpha() or (key == "@" and after_word):
             self._learner.refresh()
+            if self._spaced and key.isupper() and after_word:  # New York
+                self._emit(" ")
             self._literal = not key.islower()
             self._insert(key)
-        elif key in punctuation.NUMBER_MARKS and after_word and last.isdigit() and self._marked(key) != key:
+        elif key in punctuation.NUMBER_MARKS and last.isdigit() and self._marked(key) != key:
             self._mark = key
         else:
             return self._emit_instead(key, self._marked(key))
@@ -179,18 +183,22 @@ class Composer:
             while self._composition:
                 self._choose(self._menu.index)
             self._prediction = ""
+            self._learner.keep_lesson()  # a Backspace now would delete this key, not the choice
             return self._start(key) or self._emit_instead(key, key, always=True)
         return True
 
     def _ends_sentence(self, key: str) -> bool:
         """Where a semicolon is a letter, it is only ever the second one of a syllable."""
         typed = self._composition.keys[: self._composition.caret].rpartition("'")[2]
-        return key == ";" and typed[-1:] + key not in self._converter.lattice.spelling.codes
+        return key == ";" and not (len(typed) % 2 and typed[-1] + key in self._converter.lattice.spelling.codes)
 
     def _continue_literal(self, key: str) -> bool:
-        if punctuation.continues_literal(self._composition.keys, key):
+        typed = self._composition.keys
+        if punctuation.continues_literal(typed, key, self._context):
             self._insert(key)
             return True
+        if typed.endswith(".") and key in " .":  # nothing came after it, so it was a full stop
+            self._composition.keys, key = typed[:-1], "."
         self._commit_raw()
         return key == " " or self._emit_instead(key, self._marked(key), always=True)
 
@@ -198,17 +206,17 @@ class Composer:
         """Commit the waiting mark as this key suggests, and say whether that used the key up."""
         mark, self._mark = self._mark, ""
         if mark and key not in ("Backspace", "Escape"):
-            self._emit(mark if key.isdigit() or key == " " else self._marked(mark))
+            self._emit(self._widened(mark) if key.isdigit() or key == " " else self._marked(mark))
         return key in (mark, "Backspace", "Escape")
 
     def _marked(self, key: str) -> str:
         return punctuation.chinese_mark(key, self._context) if self._settings.chinese_punctuation else key
 
     def _insert(self, key: str) -> None:
-        if len(self._composition.keys) < MAX_KEYS:
+        if len(self._composition.keys) < MAX_COMPOSITION:
             self._edit(Composition.insert, key)
         else:
-            self._notice = f"A composition holds at most {MAX_KEYS} keys; choose a candidate to go on."
+            self._notice = f"A composition holds at most {MAX_COMPOSITION} keys; choose a candidate to go on."
 
     def _edit(self, edit: Callable[..., None], *arguments: object) -> None:
         edit(self._composition, *arguments)
@@ -225,6 +233,7 @@ class Composer:
         if keys:
             candidates = self._learner.arrange(keys, converter.page())
             entries = menu_entries(candidates, keys, before, settings, converter.lattice.lexicon)
+            entries = (entry for entry in entries if entry.source or not self._learner.hides(entry.shown.text))
             self._menu = Menu(entries, settings.page_size)
 
     def _syllable_ends(self) -> list[int]:
@@ -237,14 +246,18 @@ class Composer:
 
     def _select(self, place: int) -> None:
         if 0 <= place < len(self._menu.shown):
-            self._choose(self._menu.start + place)
+            self._choose(self._menu.start + place, by_number=True)
 
-    def _choose(self, index: int, part: slice | None = None) -> None:
+    def _choose(self, index: int, part: slice | None = None, *, by_number: bool = False) -> None:
         composition, (shown, source) = self._composition, self._menu[index]
         text, keys = shown.text[part] if part and source else shown.text, composition.keys[: shown.ends[-1]]
-        composition.choose(
-            Choice(source or shown, text, keys, index > 0, learnable=bool(source) and not part)
+        leader, candidate, whole = self._menu[0].source or shown, source or shown, keys == composition.keys
+        picked = index > 0 or (
+            whole
+            and self._learner.is_becoming_habit(keys, candidate.text)
+            and (by_number or self._converter.untaught_leader() != candidate.text)
         )
+        composition.choose(Choice(candidate, text, keys, leader.text, picked, learnable=bool(source) and not part))
         if composition.keys:
             self._refresh()
             return
@@ -272,7 +285,7 @@ class Composer:
         if text and predict and self._settings.prediction:
             for word in self._converter.predict(1, self._converter.tuning.prediction_threshold):
                 if not self._learner.hides(word.text):
-                    self._prediction = to_script(word.text, self._settings.script, self._model_context)
+                    self._prediction = forms(word.text, self._settings.script, self._model_context)[0]
 
     def _emit_instead(self, key: str, text: str, *, always: bool = False) -> bool:
         """A key that would come out unchanged is left to the application, unless `always`."""
@@ -299,18 +312,20 @@ class Composer:
         self._settings = replace(self._settings, **{name: not getattr(self._settings, name)})  # type: ignore[arg-type]
 
     def _forget(self) -> None:
+        if not self._menu:
+            return
         shown, source = self._menu[self._menu.index]
         if self._learner.forget(source or shown, lasting=self._may_learn):
             self._notice = f"Forgot {shown.text}."
         else:
-            self._notice = f"Hid {shown.text}; it now comes last, until you choose it again."
+            self._notice = f"Hid {shown.text}."
         self._converter.restart()
         self._refresh()
 
 
 _Action = Callable[[Composer], None]
 
-_ALWAYS: dict[str, _Action] = {
+_SWITCHES: dict[str, _Action] = {
     "Shift": Composer._switch_language,
     "Shift+Space": lambda c: c._switch("full_width"),
     "Ctrl+.": lambda c: c._switch("chinese_punctuation"),
@@ -320,6 +335,7 @@ _EDITING: dict[str, _Action] = {
     "Escape": Composer._clear,
     "Backspace": lambda c: c._edit(Composition.backspace),
     "Ctrl+Backspace": lambda c: c._edit(Composition.drop_syllable, c._syllable_ends()),
+    "Ctrl+Delete": Composer._forget,
     "Delete": lambda c: c._edit(Composition.delete),
     "Left": lambda c: c._composition.move(c._composition.caret - 1),
     "Right": lambda c: c._composition.move(c._composition.caret + 1),
@@ -338,5 +354,4 @@ _CHOOSING: dict[str, _Action] = {
     "=": _EDITING["PageDown"],
     "[": lambda c: c._choose(c._menu.index, slice(1)),
     "]": lambda c: c._choose(c._menu.index, slice(-1, None)),
-    "Ctrl+Delete": Composer._forget,
 }

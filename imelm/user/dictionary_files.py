@@ -9,18 +9,18 @@ from pathlib import Path
 from imelm.engine import load_lexicon
 from imelm.errors import InputError
 from imelm.files import write_atomically
+from imelm.script import to_simplified
 from imelm.taught import LONGEST_WORD
 from imelm.user.pronouncer import Pronouncer
 from imelm.user.store import HABIT, Record, UserStore
 
 MAX_BYTES = 200_000_000
+_SAMPLE = 300  # words by which a file is judged
 _MAX_COUNT = 10**12
 _HEADER = "# imelm words: text, pinyin, count, and what imelm has learned\n"
 _NUMBER = re.compile(r"[-+]?(\d+(,\d{3})*\.?\d*|\.\d+)([eE][-+]?\d+)?%?")
 _COMMENT = re.compile(r"\s#.*")
-_YAML_HEADER = re.compile(
-    r"(?:[ \t]*(?:#.*)?\n)*(?:---[ \t]*\n|(?=name:))(?s:(.*?))^\.\.\.[ \t]*$", re.MULTILINE
-)
+_YAML_HEADER = re.compile(r"(?:[ \t]*(?:#.*)?\n)*(?:---[ \t]*\n|(?=name:))(?s:(.*?))^\.\.\.[ \t]*$", re.MULTILINE)
 _YAML_COLUMNS = re.compile(r"^columns:(.*(?:\n[ \t]*[-#].*)*)", re.MULTILINE)
 _PUBLISHED_COLUMNS = {"text", "code", "weight"}
 
@@ -29,6 +29,7 @@ _PUBLISHED_COLUMNS = {"text", "code", "weight"}
 class ImportReport:
     added: int = 0
     known: int = 0  # read well, but there already
+    simplified: bool = False  # the file was in traditional characters
     skipped: list[tuple[int, str]] = field(default_factory=list)  # line number and reason
 
     @property
@@ -39,7 +40,8 @@ class ImportReport:
 def import_file(store: UserStore, path: Path, encoding: str = "utf-8") -> ImportReport:
     """Every good line is added, in one transaction; the others are reported."""
     report, pronouncer, records = ImportReport(), Pronouncer(load_lexicon()), []
-    for number, line in _lines(_read(path, encoding)):
+    content = _read(path, encoding)
+    for number, line in _lines(content):
         try:
             records.append(_record(line, pronouncer))
         except InputError as error:
@@ -47,6 +49,17 @@ def import_file(store: UserStore, path: Path, encoding: str = "utf-8") -> Import
     if report.skipped and not records:
         number, reason = report.skipped[0]
         raise InputError(f"{path} holds no word that can be read; line {number}: {reason}")
+    if not records and "import_tables:" in content:
+        raise InputError(f"{path} only names other dictionaries, under import_tables; import those files")
+    if not content.startswith(_HEADER):  # an export comes back exactly as it was
+        sample = [record for record in records[:: len(records) // _SAMPLE + 1] if record.syllables]
+        foreign = sum(not pronouncer.are_its_own(record.text, record.syllables.split()) for record in sample)
+        if foreign > max(len(sample) / 2, 2):
+            raise InputError(f"{path} does not seem to hold pinyin: most of its codes are not how the words are read")
+        # The Composer keeps words in simplified script. A few traditional characters are names, and stay.
+        if sum(_simplified(record.text) != record.text for record in sample) > max(len(sample) / 4, 1):
+            records = [record._replace(text=_simplified(record.text)) for record in records]
+            report.simplified = True
     report.added = store.add(records)
     report.known = len(records) - report.added
     return report
@@ -68,9 +81,11 @@ def format_records(records: Iterable[Record]) -> Iterator[str]:
         if record.hidden:
             yield f"{record.text}\thidden=1\n"
         else:
-            yield (
-                "\t".join([record.text, record.syllables, str(record.imported + record.uses), *notes]) + "\n"
-            )
+            yield ("\t".join([record.text, record.syllables, str(record.imported + record.uses), *notes]) + "\n")
+
+
+def _simplified(text: str) -> str:
+    return to_simplified(text, "traditional")
 
 
 def _read(path: Path, encoding: str) -> str:

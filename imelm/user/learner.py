@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 
-from imelm.candidate import Candidate
-from imelm.composer.composition import Choice
+from imelm.candidate import Candidate, Choice
 from imelm.engine import load_lexicon
 from imelm.errors import StoreError
 from imelm.taught import TaughtWord
 from imelm.tuning import Tuning
-from imelm.user.lessons import LONGEST_NEW_WORD, is_han, is_listed, is_word, lesson_from, word_of
-from imelm.user.store import Lesson, UserStore, Word, Write
+from imelm.user.lessons import Teacher, word_of
+from imelm.user.store import HABIT, Lesson, UserStore, Word, Write
 
 _HABIT_REACH = 50  # candidates searched for the habit, before it is made up from the store
 
@@ -25,7 +24,7 @@ class Learner:
         self._uses = 0
         self._hidden: set[str] = set()
         self._hidden_for_now: set[str] = set()  # sentences, and whatever could not be stored
-        self._offered: set[Word] = set()  # during this composition
+        self._offered: dict[Word, int] = {}  # during this composition, with their uses
         self._last_lesson: Lesson | None = None
         self._notice = self._last_failure = ""
 
@@ -50,10 +49,8 @@ class Learner:
         except StoreError as error:
             self._report(error)
             rows = []
-        self._offered.update(Word(text, syllables) for text, syllables, _, _ in rows)
-        return [
-            TaughtWord(text, syllables.split(), self._log_prob(*counts)) for text, syllables, *counts in rows
-        ]
+        self._offered.update({Word(text, syllables): uses for text, syllables, uses, _ in rows})
+        return [TaughtWord(text, syllables.split(), self._log_prob(*counts)) for text, syllables, *counts in rows]
 
     @property
     def has_words(self) -> bool:
@@ -63,19 +60,19 @@ class Learner:
         tuning = self._tuning
         used = tuning.used_share * uses / (min(self._uses, tuning.used_horizon) + tuning.used_prior)
         # Counts from elsewhere are on any scale, so they only break ties.
-        return math.log(
-            min(used, tuning.used_share) + math.exp(tuning.imported_log_prob) * math.log(2 + imported)
-        )
+        return math.log(min(used, tuning.used_share) + math.exp(tuning.imported_log_prob) * math.log(2 + imported))
 
     def hides(self, text: str) -> bool:
         return text in self._hidden or text in self._hidden_for_now
 
+    def habit(self, keys: str) -> Word | None:
+        with self._guarded():
+            return self._readable.habit(keys) if self._readable else None
+        return None
+
     def arrange(self, keys: str, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
         """The habit for these keys first, and what the user has hidden last of all."""
-        habit = None
-        with self._guarded():
-            habit = self._readable.habit(keys) if self._readable else None
-        if habit:
+        if habit := self.habit(keys):
             candidates = _led_by(habit, keys, candidates)
         last = []
         for candidate in candidates:
@@ -88,8 +85,8 @@ class Learner:
     def learn(self, choices: Sequence[Choice]) -> None:
         self._hidden_for_now -= {choice.candidate.text for choice in choices}
         if self._store:
-            lesson = lesson_from(choices, load_lexicon(), list(self._offered))
-            if lesson.uses or lesson.choices:
+            lesson = self._teacher().lesson(choices)
+            if lesson.uses or lesson.choices or not self._hidden.isdisjoint(lesson.chosen):
                 self._last_lesson = lesson
                 self._write(partial(self._store.learn, lesson))
 
@@ -101,22 +98,30 @@ class Learner:
     def keep_lesson(self) -> None:
         self._last_lesson = None
 
+    def is_becoming_habit(self, keys: str, text: str) -> bool:
+        with self._guarded():
+            return bool(self._readable and 0 < self._readable.strength(keys, text) < HABIT)
+        return False
+
     def forget(self, candidate: Candidate, *, lasting: bool) -> bool:
         """Forget what the user has taught of it; if there is nothing, hide it. Returns whether it forgot."""
-        text, lexicon, store = candidate.text, load_lexicon(), self._store if lasting else None
-        taught = False
+        text, teacher, store = candidate.text, self._teacher(), self._store if lasting else None
         with self._guarded():
-            if store and is_han(candidate):
-                unlisted = store.knows(word_of(candidate)) and not is_listed(candidate, lexicon)
-                taught = unlisted or store.has_habit(text)
-        if not taught:
-            self._hidden_for_now.add(text)
-        if store and (taught or len(text) <= LONGEST_NEW_WORD or is_word(candidate, lexicon)):
-            self._write(partial(store.remove, [text], hide=not taught))
+            if store and (
+                store.has_habit(text) or (word_of(candidate) in self._offered and not teacher.is_listed(candidate))
+            ):
+                self._write(partial(store.remove, [text]))
+                return True
+        self._hidden_for_now.add(text)
+        if store and (len(candidate.syllables) == 1 or teacher.may_keep(candidate)):  # never a sentence
+            self._write(partial(store.hide, text))
             if not store.waiting:
                 self._hidden_for_now.discard(text)
                 self.refresh()
-        return taught
+        return False
+
+    def _teacher(self) -> Teacher:
+        return Teacher(load_lexicon(), self._offered, self._tuning)
 
     def _write(self, write: Write) -> None:
         if self._store:

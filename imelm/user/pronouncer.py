@@ -13,6 +13,7 @@ from imelm.schemes import FullPinyin
 from imelm.spelling import LONGEST_CODE
 
 _SCHEME = FullPinyin()
+_IN_USE = 1e-4  # a reading rarer than this beside the commonest is never guessed
 _OTHER_SPELLINGS = {"n": "en", "ng": "en"}
 
 
@@ -20,12 +21,11 @@ class Pronouncer:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         # Every right spelling, with the one that is stored.
-        self.syllables = {
-            code: syllable for syllable in lexicon.syllables for code in _SCHEME.codes(syllable)
-        }
+        self.syllables = {code: syllable for syllable in lexicon.syllables for code in _SCHEME.codes(syllable)}
         self._readings: dict[str, list[int]] = {}
         for reading in np.argsort(-lexicon.reading_log_prob, kind="stable").tolist():
             self._readings.setdefault(lexicon.characters[reading], []).append(reading)
+        self._in_use = cache(self._readings_in_use)
         self._cell_keys = cache(lambda cell: normalise_keys(cell, _SCHEME.letters).split("'"))
 
     def checked(self, text: str, spelling: Sequence[str]) -> list[str]:
@@ -56,9 +56,37 @@ class Pronouncer:
             }
         return cuts.get("")
 
+    def are_its_own(self, text: str, syllables: Sequence[str]) -> bool:
+        own = (map(self._lexicon.syllable_of, self._readings[character]) for character in text)
+        return all(syllable in readings for syllable, readings in zip(syllables, own, strict=True))
+
+    def _readings_in_use(self, character: str) -> list[int]:
+        first, *others = self._readings[character]
+        return [
+            first,
+            *(
+                reading
+                for reading in others
+                if self._lexicon.reading_count[reading] >= _IN_USE * self._lexicon.reading_count[first]
+            ),
+        ]
+
+    def _as_listed(self, choices: list[list[int]]) -> list[int]:
+        lexicon = self._lexicon
+        trails = [(math.log(lexicon.reading_count[reading]), -math.inf, reading) for reading in choices[0]]
+        for own in choices[1:]:
+            children = ((score, lexicon.child(node, reading)) for score, _, node in trails for reading in own)
+            trails = [(score + child[1], child[2], child[0]) for score, child in children if child]
+        best, node = max(((score + end, node) for score, end, node in trails), default=(-math.inf, 0))
+        return lexicon.path(node) if best > -math.inf else []
+
     def pronounce(self, text: str) -> list[str]:
-        """Each character's likeliest reading beside its neighbours. Every character must have one."""
-        lexicon, choices = self._lexicon, [self._readings[character] for character in text]
+        """As the lexicon lists it, or else each character's likeliest reading beside its neighbours."""
+        lexicon, choices = self._lexicon, [self._in_use(character) for character in text]
+        if all(len(own) == 1 for own in choices):
+            return [lexicon.syllable_of(own[0]) for own in choices]
+        if listed := self._as_listed(choices):
+            return list(map(lexicon.syllable_of, listed))
 
         def likelihood(place: int, reading: int) -> float:
             told = [-math.inf]

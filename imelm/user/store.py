@@ -52,6 +52,7 @@ class Lesson:
 
     uses: list[Word] = field(default_factory=list)
     choices: list[tuple[str, Word, bool]] = field(default_factory=list)  # keys, word, whether it was picked
+    chosen: list[str] = field(default_factory=list)  # texts that are no longer to be hidden; never stored
     # What it changed, for taking it back.
     habits_before: dict[str, list[tuple[str, str, str, int]]] = field(default_factory=dict)
     unhidden: list[str] = field(default_factory=list)
@@ -91,15 +92,13 @@ class UserStore:
 
     def summary(self) -> tuple[int, int] | None:
         """How many uses have been counted and how many texts are hidden; None while there is no store."""
+        self._database.follow_file()
         rows = self._database.read("SELECT uses, (SELECT count(*) FROM hidden) FROM totals")
         return rows[0] if rows else None
 
     def matching(self, patterns: Sequence[str]) -> list[tuple[str, str, int, int]]:
         """Text, syllables, uses and imported count. A pattern that ends in `*` is the start of a syllable."""
-        glob, columns = (
-            " ".join(patterns),
-            "SELECT text, syllables, uses, imported FROM words WHERE initials = ?",
-        )
+        glob, columns = (" ".join(patterns), "SELECT text, syllables, uses, imported FROM words WHERE initials = ?")
         order = f"ORDER BY uses DESC, imported DESC LIMIT {_WORDS_PER_LOOKUP}"
         start, star, _ = glob.partition("*")
         if not star:
@@ -112,6 +111,10 @@ class UserStore:
         query = "SELECT text, syllables FROM habits WHERE keys = ? AND strength >= ? ORDER BY strength DESC LIMIT 1"
         rows = self._database.read(query, (keys, HABIT))
         return Word(*rows[0]) if rows else None
+
+    def strength(self, keys: str, text: str) -> int:
+        rows = self._database.read("SELECT strength FROM habits WHERE keys = ? AND text = ?", (keys, text))
+        return int(rows[0][0]) if rows else 0
 
     def has_habit(self, text: str) -> bool:
         return bool(self._database.read("SELECT 1 FROM habits WHERE text = ? LIMIT 1", (text,)))
@@ -131,40 +134,39 @@ class UserStore:
                 lesson.habits_before.setdefault(keys, habits)
                 strengths = {Word(text, syllables): strength - 1 for _, text, syllables, strength in habits}
                 if picked or word in strengths:
-                    strength = strengths.get(word, -1) + 2
+                    strength = strengths.get(word, -1) + 1 + picked
                     strengths[word] = HABIT + 1 if strength >= HABIT else strength
-                _set_habits(
-                    connection, keys, [(keys, *w, strength) for w, strength in strengths.items() if strength]
-                )
-                if connection.execute("DELETE FROM hidden WHERE text = ?", (word.text,)).rowcount:
-                    lesson.unhidden.append(word.text)
+                _set_habits(connection, keys, [(keys, *w, strength) for w, strength in strengths.items() if strength])
+            unhide = "DELETE FROM hidden WHERE text = ?"
+            lesson.unhidden = [text for text in lesson.chosen if connection.execute(unhide, (text,)).rowcount]
 
     def unlearn(self, lesson: Lesson, *, patient: bool = False) -> None:
         with self._database.writing(patient=patient) as connection:
             _count_uses(connection, lesson.uses, -1)
             connection.executemany(
-                f"DELETE FROM words WHERE {_WORD} AND uses <= 0 AND imported = 0",
-                [word.key for word in lesson.uses],
+                f"DELETE FROM words WHERE {_WORD} AND uses <= 0 AND imported = 0", [word.key for word in lesson.uses]
             )
             for keys, habits in lesson.habits_before.items():
-                _set_habits(connection, keys, habits)
+                # Unless the word has been forgotten meanwhile.
+                _set_habits(connection, keys, [row for row in habits if self.knows(Word(*row[1:3]))])
             connection.executemany("INSERT OR IGNORE INTO hidden VALUES (?)", zip(lesson.unhidden))
 
-    def remove(self, texts: Iterable[str], *, hide: bool = False, patient: bool = True) -> list[str]:
+    def remove(self, texts: Iterable[str], *, patient: bool = True) -> list[str]:
         """Forget these words under every reading, and that they were hidden. Returns those that were known."""
         with self._database.writing(patient=patient) as connection:
             connection.execute("CREATE TEMP TABLE IF NOT EXISTS doomed (text TEXT PRIMARY KEY)")
             connection.executemany("INSERT OR IGNORE INTO doomed VALUES (?)", zip(texts))
             doomed = "WHERE text IN doomed"
             connection.execute(f"UPDATE totals SET uses = uses - (SELECT total(uses) FROM words {doomed})")
-            deletions = (
-                f"DELETE FROM {table} {doomed} RETURNING text" for table in ("words", "habits", "hidden")
-            )
+            deletions = (f"DELETE FROM {table} {doomed} RETURNING text" for table in ("words", "habits", "hidden"))
             known = {text for deletion in deletions for (text,) in connection.execute(deletion).fetchall()}
-            if hide:
-                connection.execute("INSERT INTO hidden SELECT text FROM doomed")
             connection.execute("DELETE FROM doomed")
+        self._database.empty_log()
         return sorted(known)
+
+    def hide(self, text: str, *, patient: bool = True) -> None:
+        with self._database.writing(patient=patient) as connection:
+            connection.execute("INSERT OR IGNORE INTO hidden VALUES (?)", (text,))
 
     def forget_everything(self) -> None:
         """Also from the free space in the files, and from any damaged store that was set aside."""
@@ -177,6 +179,7 @@ class UserStore:
 
     def records(self, containing: str = "", limit: int = -1) -> list[Record]:
         """Those whose text or spelling holds `containing`: the most used first, then the hidden ones."""
+        containing = containing.lower().replace(" ", "").replace("'", "")
         habits: dict[Word, list[tuple[str, int]]] = {}
         for keys, text, syllables, strength in self._database.read("SELECT * FROM habits"):
             habits.setdefault(Word(text, syllables), []).append((keys, strength))
@@ -202,9 +205,7 @@ class UserStore:
                 "INSERT OR REPLACE INTO habits VALUES (?, ?, ?, ?)",
                 [(keys, r.text, r.syllables, strength) for r in records for keys, strength in r.habits],
             )
-            connection.executemany(
-                "INSERT OR IGNORE INTO hidden VALUES (?)", [(r.text,) for r in records if r.hidden]
-            )
+            connection.executemany("INSERT OR IGNORE INTO hidden VALUES (?)", [(r.text,) for r in records if r.hidden])
             connection.execute("UPDATE totals SET uses = (SELECT total(uses) FROM words)")
             return int(connection.execute(size).fetchone()[0] - before)
 

@@ -14,23 +14,15 @@ def test_imelm_and_a_driver_are_scored_alike(tmp_path, capsys):
     (tmp_path / "set.tsv").write_text("\ufeff" + "\r\n".join(rows), "utf-8")
     driver = tmp_path / "driver"
     driver.write_text(
-        f"#!{sys.executable} -u\nimport sys\nprint('ready')\nfor _ in sys.stdin: print('1\\t你\\t你好')\n",
-        "utf-8",
+        f"#!{sys.executable} -u\nimport sys\nprint('ready')\nfor _ in sys.stdin: print('1\\t你\\t你好')\n", "utf-8"
     )
     driver.chmod(0o755)
     options = f"set.tsv --driver {driver} --context with --misses --search-errors --jobs 1 --json out.json"
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path)
         accuracy.main(options.split())
-    scores = {
-        row["engine"]: row for row in json.loads((tmp_path / "out.json").read_text()) if row["part"] == "all"
-    }
-    assert [scores["imelm"][name] for name in ("first", "five", "character_errors", "low")] == [
-        50,
-        100,
-        25,
-        9.45,
-    ]
+    scores = {row["engine"]: row for row in json.loads((tmp_path / "out.json").read_text()) if row["part"] == "all"}
+    assert [scores["imelm"][name] for name in ("first", "five", "character_errors", "low")] == [50, 100, 25, 9.45]
     assert [scores["driver"][name] for name in ("first", "five", "character_errors")] == [0, 50, 75]
     assert "model\t非洲草原上的\tshizi\t柿子\t狮子" in capsys.readouterr().out
 
@@ -41,9 +33,7 @@ def test_a_better_text_than_the_winner_is_a_search_error():
 
 
 def test_a_set_is_made_from_text():
-    assert list(clauses_of("好。\n我们去银行！", "mine")) == [
-        Row("mine", "好。 ", "womenquyinhang", "我们去银行")
-    ]
+    assert list(clauses_of("好。\n我们去银行！", "mine")) == [Row("mine", "好。 ", "womenquyinhang", "我们去银行")]
 
 
 def test_a_bad_row_is_named(tmp_path):

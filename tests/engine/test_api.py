@@ -24,9 +24,7 @@ def test_rank_gives_the_fp32_networks_values():
     assert best.perplexity == math.exp(-best.log_prob / 4) == imelm.perplexity("现在去哪")
 
 
-@given(
-    st.lists(st.text(st.sampled_from("现在去哪，。 \nab1😀龘\0\ud800"), min_size=1, max_size=6), max_size=9)
-)
+@given(st.lists(st.text(st.sampled_from("现在去哪，。 \nab1😀龘\0\ud800"), min_size=1, max_size=6), max_size=9))
 def test_a_score_does_not_depend_on_the_other_candidates(texts):
     ranked = imelm.rank(iter(texts))
     assert sorted(each.text for each in ranked) == sorted(texts)
@@ -40,9 +38,7 @@ def test_the_chain_rule_holds_across_the_context(head, tail):
     assert sum(imelm.surprises([head + tail])[0]) == pytest.approx(-log_prob(head + tail))
 
 
-@pytest.mark.parametrize(
-    "noise", ["asdfghjk", "83749261", "。" * 8, " " * 8, "😀" * 8, "龘靐齉爩鱻麤龗灪", "a1b2c3d4"]
-)
+@pytest.mark.parametrize("noise", ["asdfghjk", "83749261", "。" * 8, " " * 8, "😀" * 8, "龘靐齉爩鱻麤龗灪", "a1b2c3d4"])
 def test_noise_does_not_beat_a_sentence_as_long(noise):
     assert imelm.rank([noise, "他昨晚在厨房做饭"])[0].text == "他昨晚在厨房做饭"
 
@@ -144,7 +140,5 @@ runtime.disable_telemetry_events = lambda real=runtime.disable_telemetry_events:
 imelm.Composer().press("a")
 print(sorted({"torch", "PySide6", "gui", "training"} & sys.modules.keys()))
 """
-    output = subprocess.run(
-        [sys.executable, "-c", program], capture_output=True, text=True, check=True
-    ).stdout
+    output = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     assert output.splitlines() == ["at import 1", "events off None", "[]"]

@@ -26,11 +26,7 @@ def test_rank_reads_standard_input_as_windows_saves_it():
 
 def test_convert_reports_a_bad_line_and_goes_on():
     status, output, errors = run("convert", "--json", "--limit", "1", stdin=b"nihao\nni?\nzaijian\n")
-    assert [[row["text"] for row in json.loads(line)] for line in output.splitlines()] == [
-        ["你好"],
-        [],
-        ["再见"],
-    ]
+    assert [[row["text"] for row in json.loads(line)] for line in output.splitlines()] == [["你好"], [], ["再见"]]
     assert status == 1
     assert errors.startswith("imelm: line 2: '?' is not a pinyin letter")
 
@@ -60,8 +56,7 @@ def test_dict_commands(tmp_path, capsys):
     (tmp_path / "words.txt").write_text("甄玮琪\nhello\n", "utf-8")
     main(["dict", "import", str(tmp_path / "words.txt")])
     assert (
-        capsys.readouterr().out
-        == "line 2: skipped: no Chinese word on the line\n1 added, 0 already known, 1 skipped\n"
+        capsys.readouterr().out == "line 2: skipped: no Chinese word on the line\n1 added, 0 already known, 1 skipped\n"
     )
     main(["convert", "zhenweiqi", "--limit", "1"])
     assert "甄玮琪" in capsys.readouterr().out

@@ -24,14 +24,8 @@ def brute_force(splits):
             text, total = "".join(lexicon.characters[r] for r in readings), 0
             for place, reading in enumerate(readings):
                 left = lexicon.pair_evidence(readings[place - 1], reading)[1] if place else -math.inf
-                right = (
-                    lexicon.pair_evidence(reading, readings[place + 1])[0]
-                    if readings[place + 1 :]
-                    else -math.inf
-                )
-                total += (
-                    max(left, right) if max(left, right) > -math.inf else lexicon.reading_log_prob[reading]
-                )
+                right = lexicon.pair_evidence(reading, readings[place + 1])[0] if readings[place + 1 :] else -math.inf
+                total += max(left, right) if max(left, right) > -math.inf else lexicon.reading_log_prob[reading]
             scores[text] = total
     best = sorted(imelm.rank(scores), key=lambda r: r.log_prob + scores[r.text])[-30:]
     totals = {}
@@ -64,9 +58,7 @@ def test_beam_search_finds_what_brute_force_finds(keys, splits):
     assert (found.text, found.log_prob) == (text, pytest.approx(score, abs=1e-3))
 
 
-KEYS = st.lists(
-    st.sampled_from(["xi", "an", "zhong", "g", "de", "'", "v", "sh", "ok", "li"]), min_size=1, max_size=6
-)
+KEYS = st.lists(st.sampled_from(["xi", "an", "zhong", "g", "de", "'", "v", "sh", "ok", "li"]), min_size=1, max_size=6)
 
 
 @given(KEYS, KEYS)

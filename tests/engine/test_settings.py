@@ -10,9 +10,7 @@ def test_saving_keeps_comments_and_other_values(tmp_path):
     path.write_bytes('\ufeff# mine\r\npage_size = 5\r\n[shortcuts]\r\ndz = "北京"\r\n'.encode())
     save_settings(path, {"fuzzy": ["z/zh"], "script": "traditional"})
     assert "# mine" in path.read_text()
-    assert load_settings(path) == Settings(
-        page_size=5, fuzzy=["z/zh"], script="traditional", shortcuts={"dz": "北京"}
-    )
+    assert load_settings(path) == Settings(page_size=5, fuzzy=["z/zh"], script="traditional", shortcuts={"dz": "北京"})
 
 
 @pytest.mark.parametrize(

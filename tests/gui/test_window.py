@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFontDatabase, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 import gui
@@ -29,9 +29,7 @@ def settings(tmp_path, qapp):
 def prompts(monkeypatch):
     """What the window has asked; the answer is always Cancel."""
     asked = []
-    monkeypatch.setattr(
-        "gui.document.ask", lambda parent, text, *buttons: asked.append(text) or Button.Cancel
-    )
+    monkeypatch.setattr("gui.document.ask", lambda parent, text, *buttons: asked.append(text) or Button.Cancel)
     return asked
 
 
@@ -94,9 +92,7 @@ def test_a_click_chooses_and_the_bar_stays_inside(window, qtbot):
     editor.insertPlainText("\n" * 60 + "好" * 25)
     qtbot.keyClicks(editor, "xianzaiquna")
     assert window.rect().contains(bar.geometry())
-    assert not bar.geometry().intersects(
-        editor.cursorRect().translated(editor.viewport().mapTo(window, QPoint()))
-    )
+    assert not bar.geometry().intersects(editor.cursorRect().translated(editor.viewport().mapTo(window, QPoint())))
     cell = next(cell for cell in bar.cells if cell.text == "现在")
     qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=cell.box.center())
     assert editor.view.preedit == "现在qu'na"
@@ -123,13 +119,27 @@ def test_undo_takes_back_one_commit(window, qtbot):
     qtbot.keyClicks(window.editor, "nihao zaijian pengyou ")
     qtbot.keyClick(window.editor, Key.Key_Z, CTRL)
     assert window.editor.text() == "你好再见"
+    qtbot.keyClicks(window.editor, "hao 2027")
+    qtbot.keyClick(window.editor, Key.Key_Z, CTRL)
+    assert window.editor.text() == "你好再见好"
+
+
+def test_selecting_while_composing_deletes_nothing(window, qtbot):
+    qtbot.keyClicks(window.editor, "nihao ni")
+    QApplication.sendEvent(
+        window.editor, QKeyEvent(QKeyEvent.Type.KeyPress, Key.Key_Dead_Acute, Qt.KeyboardModifier(0))
+    )
+    qtbot.keyClick(window.editor, Key.Key_A, CTRL)
+    assert window.editor.text() == "你好ni"
+    qtbot.keyClick(window.editor, Key.Key_End)
+    qtbot.keyClick(window.editor, Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
+    assert window.editor.text() == "你好ni\n"
 
 
 def test_the_why_panel_shows_the_rival_split(window, qtbot):
     qtbot.keyClicks(window.editor, "xianzaiquna")
     qtbot.waitUntil(
-        lambda: "xi an zai qu na: 西安在去哪" in window.why.segmentations.accessibleDescription(),
-        timeout=30_000,
+        lambda: "xi an zai qu na: 西安在去哪" in window.why.segmentations.accessibleDescription(), timeout=30_000
     )
     assert [cell.character for cell in window.why.characters.cells] == list("现在去哪")
     assert not window.grab().isNull()
@@ -174,14 +184,10 @@ def test_settings_apply_at_once_and_persist(window, settings, qtbot):
     assert len(window.editor.view.candidates) == 4
     assert "國" in [candidate.text for candidate in window.editor.view.candidates]
     assert QApplication.palette().base().color().lightness() < 64
+    qtbot.keyClick(window.editor, Key.Key_Escape)
     qtbot.keyClick(window.editor, Key.Key_Space, Qt.KeyboardModifier.ShiftModifier)
     saved = load_settings(settings.path)
-    assert (saved.page_size, saved.script, saved.fuzzy, saved.full_width) == (
-        4,
-        "traditional",
-        ("n/l",),
-        True,
-    )
+    assert (saved.page_size, saved.script, saved.fuzzy, saved.full_width) == (4, "traditional", ("n/l",), True)
 
 
 def test_a_bad_settings_file_is_shown_and_kept(window, settings, qtbot):
@@ -207,10 +213,7 @@ def test_words_are_imported_and_removed_in_the_window(window, store, qtbot, tmp_
 def test_every_label_has_its_chinese(typist):
     trees = [ast.parse(path.read_text("utf-8")) for path in Path(gui.__file__).parent.rglob("*.py")]
     calls = [
-        n
-        for tree in trees
-        for n in ast.walk(tree)
-        if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "tr"
+        n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "tr"
     ]
     used = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
     assert used | set(labels.CHOICE_LABELS.values()) <= set(labels.chinese_labels())

@@ -43,9 +43,7 @@ def type_keys(client, keys):
 
 def committed(client, field=None):
     client.press(0xFFE3)  # Ctrl does nothing, and its answer comes after every earlier signal
-    return "".join(
-        s.body[0].value[2] for s in client.signals if s.member == "CommitText" and field in (None, s.path)
-    )
+    return "".join(s.body[0].value[2] for s in client.signals if s.member == "CommitText" and field in (None, s.path))
 
 
 def learned(home):
@@ -90,13 +88,19 @@ def test_a_private_field_teaches_nothing(client, home):
     assert (committed(client), learned(home)) == ("你好再见", ["再见"])
 
 
+def test_private_mode_holds_in_every_field(client, home):
+    client.call("PropertyActivate", "su", "private", 1)
+    client.focus_new_field()
+    client.call_daemon("SetGlobalEngine", "s", "imelm")
+    type_keys(client, "zaijian ")
+    assert (committed(client), learned(home)) == ("再见", [])
+
+
 def test_context_comes_from_the_field_and_stays_there(client):
     def first_for_shizi():
         type_keys(client, "shizi")
         committed(client)
-        table = (
-            [signal for signal in client.signals if signal.member == "UpdateLookupTable"][-1].body[0].value
-        )
+        table = [signal for signal in client.signals if signal.member == "UpdateLookupTable"][-1].body[0].value
         client.press(0xFF1B)
         return table[7][0].value[2]
 

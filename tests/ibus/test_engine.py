@@ -53,6 +53,17 @@ def test_settings_are_shared_with_the_window(store):
     assert panel.commits == ["中國", "１"]
 
 
+def test_a_settings_file_with_a_fault_is_reported_and_nothing_is_learned(store):
+    settings_path().parent.mkdir(parents=True)
+    settings_path().write_text("learning = false\npage_size = 99\n")
+    panel = Panel(store)
+    panel.engine.FocusIn()
+    panel.engine.Reset()
+    assert "page_size is 99" in panel.last("UpdateAuxiliaryText")[2]
+    panel.type("pingguo ")
+    assert (panel.commits, store.records()) == (["苹果"], [])
+
+
 def test_a_failure_passes_the_key_on_and_logs_no_text(store, monkeypatch, capsys):
     panel = Panel(store)
     panel.type("mimi")

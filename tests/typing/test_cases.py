@@ -16,11 +16,7 @@ with Path(__file__).with_name("cases.tsv").open(encoding="utf-8") as file:
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['keys']}-{case['expect']}")
 def test_case(typist, case):
     page = typist().page_for(case["keys"], case["context"])
-    met = {
-        "first": page[0] == case["text"],
-        "not-first": page[0] != case["text"],
-        "page": case["text"] in page,
-    }
+    met = {"first": page[0] == case["text"], "not-first": page[0] != case["text"], "page": case["text"] in page}
     assert met[case["expect"]], page
 
 
@@ -33,11 +29,7 @@ def everything_offered(user):
 
 @pytest.mark.parametrize(
     "keys, text, spelling",
-    [
-        ("zhognguo", "中国", "zhong guo"),
-        ("youlianzghong", "有两种", "you liang zhong"),
-        ("woomen", "我们", "wo men"),
-    ],
+    [("zhognguo", "中国", "zhong guo"), ("youlianzghong", "有两种", "you liang zhong"), ("woomen", "我们", "wo men")],
 )
 def test_a_correction_carries_the_right_spelling(typist, keys, text, spelling):
     first = typist().type(keys).view.candidates[0]

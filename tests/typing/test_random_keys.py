@@ -4,30 +4,19 @@ import string
 import pytest
 
 import imelm
-from imelm.composer.machine import MAX_KEYS
+from imelm.composer.machine import MAX_COMPOSITION
 from imelm.settings import CHOICES
 
-NAMED = (
-    "Space Enter Escape Backspace Ctrl+Backspace Delete Ctrl+Delete Left Right Home End Tab Shift+Tab Up Down"
-)
+NAMED = "Space Enter Escape Backspace Ctrl+Backspace Delete Ctrl+Delete Left Right Home End Tab Shift+Tab Up Down"
 NAMED += " PageUp PageDown Shift Shift+Space Ctrl+. Ctrl+V F5"
-ANY_KEY = [
-    *string.ascii_lowercase * 4,
-    *"aeiou" * 8,
-    *string.digits,
-    *string.punctuation,
-    *"AZé好",
-    *NAMED.split() * 2,
-]
+ANY_KEY = [*string.ascii_lowercase * 4, *"aeiou" * 8, *string.digits, *string.punctuation, *"AZé好", *NAMED.split() * 2]
 HARMLESS = [*string.ascii_lowercase, *"aeiou" * 3, "'", "Left", "Right", "Home", "End", "Backspace", "Delete"]
 
 
 @pytest.mark.parametrize("scheme", CHOICES["scheme"])
 def test_no_key_breaks_the_composer(scheme, store):
     chance = random.Random(scheme)
-    settings = imelm.Settings(
-        scheme=scheme, script=chance.choice(CHOICES["script"]), page_size=chance.randint(3, 9)
-    )
+    settings = imelm.Settings(scheme=scheme, script=chance.choice(CHOICES["script"]), page_size=chance.randint(3, 9))
     composer = imelm.Composer(user=store, settings=settings)
     for _ in range(500):
         before, key = composer.view, chance.choice(ANY_KEY)
@@ -65,6 +54,6 @@ def test_no_letter_is_lost_or_doubled(seed):
 
 
 def test_a_composition_past_the_limit_is_refused_and_kept(typist):
-    user = typist().type("A" * (MAX_KEYS + 1))
-    assert str(MAX_KEYS) in user.view.notice
-    assert user.type("<Enter>").text == "A" * MAX_KEYS
+    user = typist().type("A" * (MAX_COMPOSITION + 1))
+    assert str(MAX_COMPOSITION) in user.view.notice
+    assert user.type("<Enter>").text == "A" * MAX_COMPOSITION

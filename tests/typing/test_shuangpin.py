@@ -29,16 +29,12 @@ def test_every_syllable_has_its_published_codes(layout):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_no_code_of_ours_takes_another_syllables_published_one(layout):
     for row in PUBLISHED:
-        for code in (
-            set(SCHEMES[layout].codes(row["syllable"])) - set(row[layout].split()) if row[layout] else ()
-        ):
+        for code in set(SCHEMES[layout].codes(row["syllable"])) - set(row[layout].split()) if row[layout] else ():
             assert not [other for other in PUBLISHED if code in other[layout].split()], code
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_sentence_converts(layout):
     codes = {row["syllable"]: row[layout].split() for row in PUBLISHED}
-    keys = "".join(
-        codes[syllable][-1] for syllable in ["zhong", "guo", "de", "nv", "er", "fei", "chang", "ke", "ai"]
-    )
+    keys = "".join(codes[syllable][-1] for syllable in ["zhong", "guo", "de", "nv", "er", "fei", "chang", "ke", "ai"])
     assert imelm.convert(keys, scheme=layout)[0].text == "中国的女儿非常可爱"

@@ -66,6 +66,34 @@ def test_an_imported_word_may_have_a_reading_of_its_own(typist, store, tmp_path)
     assert "甄曌" in typist(user=store).page_for("zhenkong")
 
 
+def test_readings_are_filled_in_by_word(store, tmp_path):
+    imported(store, tmp_path, "人参\n的士\n了不得\n长江银行\n")
+    assert {record.syllables for record in store.records()} == {
+        "ren shen",
+        "di shi",
+        "liao bu de",
+        "chang jiang yin hang",
+    }
+
+
+def test_a_traditional_dictionary_is_kept_in_simplified_script(store, tmp_path):
+    assert imported(store, tmp_path, "中國\tzhong guo\n頭髮\ttou fa\n你好\tni hao\n").simplified
+    assert {record.text for record in store.records()} == {"中国", "头发", "你好"}
+
+
+@pytest.mark.parametrize(
+    "content, cause",
+    [
+        ("工\ta\n东\tai\n胡\tde\n拉\tru\n", "not seem to hold pinyin"),
+        ("---\nimport_tables:\n  - a\n...\n", "import_tables"),
+    ],
+)
+def test_a_file_of_another_kind_is_refused(store, tmp_path, content, cause):
+    with pytest.raises(InputError, match=cause):
+        imported(store, tmp_path, content)
+    assert store.records() == []
+
+
 def test_export_then_import_gives_the_same_store(typist, store, tmp_path):
     imported(store, tmp_path, FILES["rime export"])
     user = typist(user=store).type("nvhai<Space>zaijian<Ctrl+Delete><Escape>hello<Ctrl+Delete><Escape>")

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import imelm
+from imelm.engine import load_lexicon
 from imelm.errors import StoreError
 from imelm.user.store import Record
 
@@ -42,6 +43,77 @@ def test_a_name_built_inside_a_sentence_is_learned_without_the_sentence(typist, 
     assert "今天没有来".encode() not in file_bytes(store)
 
 
+@pytest.mark.parametrize(
+    "keys, picks, name",
+    [
+        ("wohezhenweiqiyiqichifan", "我 和 甄 玮 琪", NAME),
+        ("geizhenweiqidadianhua", "给 甄 玮 琪", NAME),
+        ("zhenweiqideshu", "甄 玮 琪", NAME),
+        ("ouyangchenglaile", "欧阳 铖", "欧阳铖"),
+        ("aidimanasilaile", "艾 荻 玛 娜 丝", "艾荻玛娜丝"),
+        ("wohuaiyunle", "我 怀孕", None),
+    ],
+)
+def test_only_the_name_is_taken_from_a_sentence(typist, store, keys, picks, name):
+    typist(user=store).type(keys).pick(*picks.split()).type("<Space>")
+    unlisted = [
+        record.text
+        for record in store.records()
+        if len(record.text) not in (1, *load_lexicon().word_lengths(record.text, record.syllables.split()))
+    ]
+    assert unlisted == [name] * bool(name)
+
+
+def test_a_name_is_found_under_a_split_that_the_model_dislikes(typist, store):
+    user = typist(user=store).type("xu'anran").pick(*"许安然")
+    assert "许安然" in user.page_for("xuanran")
+
+
+def test_one_stray_pick_does_not_displace_a_word_that_was_always_accepted(typist, store):
+    user = typist(user=store).type("gongshi<Space>" * 6)
+    usual = user.text[:2]
+    user.type("gongshi").pick("攻势")
+    assert user.page_for("gongshi", usual * 6)[0] == usual
+
+
+def test_accepting_what_context_put_first_builds_no_habit(typist, store):
+    user = typist(user=store).type("ta").pick("她")
+    for _ in range(3):
+        user.composer.set_context("我妈妈是医生，")
+        user.type("ta<Space>")
+    assert user.text == "她" * 4
+    assert user.page_for("ta", "我爸爸是医生，")[0] == "他"
+
+
+def test_a_learned_crude_word_is_still_never_guessed(typist, store):
+    user = typist(user=store).type("shabi").pick("傻逼")
+    assert "傻逼" not in user.page_for("sb") + user.page_for("shab")
+
+
+def test_backspace_brings_nothing_back_after_forget_everything(typist, store):
+    user = typist(user=store)
+    for _ in range(4):
+        user.type("shishi").pick("石狮")
+    store.forget_everything()
+    user.type("<Backspace>")
+    assert (store.habit("shishi"), store.records()) == (None, [])
+
+
+def test_a_removed_word_leaves_the_files(typist, store):
+    teach_name(typist(user=store))
+    store.remove([NAME])
+    assert NAME.encode() not in file_bytes(store)
+
+
+def test_a_process_follows_the_store_that_another_has_replaced(typist, store):
+    user = typist(user=store).type("nihao<Space>")
+    for path in list(store.path.parent.iterdir()):
+        path.rename(path.with_name(path.name.replace("words", "aside")))
+    user.type("zaijian<Space>")
+    with imelm.UserStore(store.path) as other:
+        assert [record.text for record in other.records()] == ["再见"]
+
+
 def test_three_picks_make_a_habit_that_one_stray_pick_leaves_alone(typist, store):
     user = typist(user=store)
     for _ in range(3):
@@ -61,7 +133,8 @@ def test_backspace_straight_after_a_commit_undoes_the_learning(typist, store):
     teach_name(user).type("<Backspace>")
     user.type("shishi").pick("逝世").type("<Backspace>")
     assert store.records() == before
-    teach_name(user).type(",<Backspace>")
+    user.type("zhenweiqi").pick(*NAME[:2])
+    user.type("<Down>" * user.page.index(NAME[2]) + ",<Backspace>")
     assert NAME in user.page_for("zhenweiqi")
 
 

@@ -42,9 +42,7 @@ def build_lexicon(
         "reading_character": np.array([ord(character) for character, _ in order], np.uint32),
         "reading_syllable": np.array([syllables[syllable] for _, syllable in order], np.uint16),
         "reading_log_prob": np.log([evidence.unaided[c][s] for c, s in order], dtype=np.float32),
-        "reading_lone_log_prob": np.log(
-            [evidence.lone[character] for character, _ in order], dtype=np.float32
-        ),
+        "reading_lone_log_prob": np.log([evidence.lone[character] for character, _ in order], dtype=np.float32),
         "reading_count": np.array([evidence.reading_counts[reading] for reading in order], np.float32),
         "latin_words": _lines(latin),
         "latin_log_prob": np.array(list(latin.values()), np.float32),
@@ -80,10 +78,7 @@ def _pair_arrays(evidence: Evidence, ids: Mapping[Reading, int]) -> Arrays:
 
 
 def _trie_arrays(
-    words: Mapping[tuple[str, Spoken], float],
-    everyday: Collection[str],
-    evidence: Evidence,
-    ids: Mapping[Reading, int],
+    words: Mapping[tuple[str, Spoken], float], everyday: Collection[str], evidence: Evidence, ids: Mapping[Reading, int]
 ) -> Arrays:
     """One node for each opening of a word, breadth first; the first nodes are the readings themselves."""
     characters = [character for character, _ in ids]
@@ -100,13 +95,10 @@ def _trie_arrays(
     mass |= {(index,): evidence.reading_counts[reading] for reading, index in ids.items()}
     return {
         "node_key": np.array([node[path[:-1]] << READING_BITS | path[-1] for path in openings], np.int64),
-        "node_everyday": np.array(
-            ["".join([characters[r] for r in path]) in everyday for path in openings], bool
-        ),
+        "node_everyday": np.array(["".join([characters[r] for r in path]) in everyday for path in openings], bool),
         "node_log_prob": np.array([math.log(mass[path] / mass[path[:-1]]) for path in openings], np.float16),
         "node_end_log_prob": np.array(
-            [math.log(whole[path] / mass[path]) if path in whole else -math.inf for path in openings],
-            np.float16,
+            [math.log(whole[path] / mass[path]) if path in whole else -math.inf for path in openings], np.float16
         ),
     }
 

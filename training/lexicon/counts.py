@@ -31,9 +31,7 @@ class Counts:
     words: Counter[str] = field(default_factory=Counter)  # single characters that stand alone, too
     word_pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
     latin: Counter[str] = field(default_factory=Counter)  # as capitalised in the text
-    sources: Counter[str] = field(
-        default_factory=Counter
-    )  # files that hold a word, pair or lower-case Latin word
+    sources: Counter[str] = field(default_factory=Counter)  # files that hold a word, pair or lower-case Latin word
 
 
 def count_corpus(paths: Sequence[Path], listed: Collection[str]) -> Counts:
@@ -63,9 +61,7 @@ def read_source(path: Path) -> str:
 def _count_file(path: Path) -> Counts:
     text = read_source(path)
     words = rjieba.cut(text, True)
-    counts = Counts(
-        Counter(text), _character_pairs(text), Counter(words), latin=Counter(_LATIN_WORD.findall(text))
-    )
+    counts = Counts(Counter(text), _character_pairs(text), Counter(words), latin=Counter(_LATIN_WORD.findall(text)))
     for pair, count in Counter(pairwise(words)).items():
         if count > 1 and HAN_WORD.fullmatch("".join(pair)):
             counts.word_pairs[pair] = count
@@ -88,7 +84,5 @@ def latin_words(counts: Counts) -> dict[str, float]:
         totals[form.lower()] += count
     total = totals.total()
     return {
-        usual[word]: math.log(count / total)
-        for word, count in totals.items()
-        if counts.sources[word] >= MIN_SOURCES
+        usual[word]: math.log(count / total) for word, count in totals.items() if counts.sources[word] >= MIN_SOURCES
     }

@@ -24,9 +24,7 @@ def emoji_by_word(annotations: Path) -> dict[str, list[str]]:
     keyed: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
         # CLDR leaves out the selector that asks for colour.
-        symbol = next(
-            (s for s in (entry.attrib["cp"] + "\ufe0f", entry.attrib["cp"]) if s in EMOJI_DATA), None
-        )
+        symbol = next((s for s in (entry.attrib["cp"] + "\ufe0f", entry.attrib["cp"]) if s in EMOJI_DATA), None)
         if symbol is None or EMOJI_DATA[symbol]["E"] > _NEWEST:
             continue
         for word in (entry.text or "").split(" | "):

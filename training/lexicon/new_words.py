@@ -86,7 +86,5 @@ def _neighbours(words: list[str], path: Path) -> Counter[tuple[int, bool, int]]:
             hits = word_hashes[nearest] == text_hashes
             for after, offset in ((False, -1), (True, length)):
                 beside = points[starts[hits] + offset].tolist()
-                found.update(
-                    (word, after, point) for word, point in zip(nearest[hits].tolist(), beside, strict=True)
-                )
+                found.update((word, after, point) for word, point in zip(nearest[hits].tolist(), beside, strict=True))
     return found

@@ -39,9 +39,7 @@ class Readings:
         usual = next((syllable for syllable in syllables if syllable in standard), syllables[0])
         shares = EVERYDAY["alone"].get(character)
         if shares is None:
-            shares = {
-                syllable: (1 - _USUAL) * count / in_words.total() for syllable, count in in_words.items()
-            }
+            shares = {syllable: (1 - _USUAL) * count / in_words.total() for syllable, count in in_words.items()}
             shares[usual] = shares.get(usual, 0) + _USUAL
         typed: Shares = defaultdict(float, dict.fromkeys(syllables, 0))
         for given, share in _normalised(shares).items():
@@ -59,9 +57,7 @@ class Readings:
             return {}
         typed: dict[Spoken, float] = defaultdict(float)
         for spoken, share in self._with_second_readings(word, self._spoken(word)).items():
-            for choice in product(
-                *(_as_typed(*reading).items() for reading in zip(word, spoken, strict=True))
-            ):
+            for choice in product(*(_as_typed(*reading).items() for reading in zip(word, spoken, strict=True))):
                 syllables = tuple(syllable for syllable, _ in choice)
                 if all(syllable in self.alone[c] for c, syllable in zip(word, syllables, strict=True)):
                     typed[syllables] += share * math.prod(part for _, part in choice)
@@ -84,9 +80,7 @@ class Readings:
     def _with_second_readings(word: str, readings: dict[Spoken, float]) -> dict[Spoken, float]:
         for start in range(len(word) - 1):
             if second := EVERYDAY["second_reading"].get(word[start : start + 2]):
-                mixed = defaultdict(
-                    float, {spoken: share * (1 - _SECOND) for spoken, share in readings.items()}
-                )
+                mixed = defaultdict(float, {spoken: share * (1 - _SECOND) for spoken, share in readings.items()})
                 for spoken, share in readings.items():
                     mixed[(*spoken[:start], *second.split(), *spoken[start + 2 :])] += share * _SECOND
                 readings = mixed
@@ -101,9 +95,7 @@ def _as_typed(character: str, syllable: str) -> Shares:
 
 
 def _normalised(weights: Mapping[str, float], least: float = 0) -> Shares:
-    kept = {
-        syllable: weight for syllable, weight in weights.items() if weight >= least * max(weights.values())
-    }
+    kept = {syllable: weight for syllable, weight in weights.items() if weight >= least * max(weights.values())}
     total = sum(kept.values())
     return {syllable: weight / total for syllable, weight in kept.items()}
 
@@ -132,9 +124,7 @@ class Evidence:
             self.unaided[character] = _normalised(
                 {s: count + _UNLISTED_WORD * in_words[character, s] for s, count in alone.items()}
             )
-            self.reading_counts |= {
-                (character, s): count + in_words[character, s] for s, count in alone.items()
-            }
+            self.reading_counts |= {(character, s): count + in_words[character, s] for s, count in alone.items()}
 
     def pairs(self) -> Iterator[tuple[Reading, Reading, float, float]]:
         """Two readings in a row, then each one's log-probability given both characters.
@@ -150,9 +140,7 @@ class Evidence:
                 if max(scores) > -math.inf:
                     yield (pair[0], a), (pair[1], b), *scores
 
-    def _given_pair(
-        self, character: str, side: int, in_words: Mapping[Spoken, float], apart: float
-    ) -> Shares:
+    def _given_pair(self, character: str, side: int, in_words: Mapping[Spoken, float], apart: float) -> Shares:
         unaided = self.unaided[character]
         doubt = 0.01 * sum(in_words.values()) ** 0.5  # dictionaries are surer of commoner words
         weights = {syllable: share * (apart + doubt) for syllable, share in unaided.items()}
@@ -163,8 +151,6 @@ class Evidence:
             syllable: score
             for syllable, score in scores.items()
             if max(math.exp(score), unaided[syllable]) > 0.01
-            and max(
-                abs(scores[s] - math.log(unaided[s])) for s in scores if unaided[s] > 0.01 or s == syllable
-            )
+            and max(abs(scores[s] - math.log(unaided[s])) for s in scores if unaided[s] > 0.01 or s == syllable)
             > _TELLING
         }

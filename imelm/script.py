@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 _CONVERSIONS = {"traditional": ("s2tw", "tw2s"), "hong-kong": ("s2hk", "hk2s")}
+_BIG5_COMMON = b"\xa4\x40", b"\xc6\x7e"
 _PHRASE_REACH = 4  # characters before a word that can settle its form: 头 makes 发 into 髮
 
 
@@ -20,8 +21,11 @@ def to_simplified(text: str, script: str) -> str:
     return _conversion(_CONVERSIONS[script][1])(text) if script in _CONVERSIONS else text
 
 
-def to_script(text: str, script: str, before: str = "") -> str:
-    """Both `text` and what stands `before` it are simplified."""
+def forms(text: str, script: str, before: str = "") -> list[str]:
+    """How the text is written, likeliest first. Both it and what stands `before` it are simplified."""
     if script not in _CONVERSIONS:
-        return text
-    return _conversion(_CONVERSIONS[script][0])(before[-_PHRASE_REACH:] + text)[-len(text) :]
+        return [text]
+    converted = _conversion(_CONVERSIONS[script][0])(before[-_PHRASE_REACH:] + text)[-len(text) :]
+    # 后, 范 and 于 stand for 後, 範 and 於, but are everyday traditional characters too.
+    is_its_own = len(text) == 1 and _BIG5_COMMON[0] <= text.encode("big5", "ignore") <= _BIG5_COMMON[1]
+    return [converted, text] if is_its_own else [converted]
