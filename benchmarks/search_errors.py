@@ -1,7 +1,6 @@
 """Tells a search error, where the right text outscores the winner, from a model error."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +12,9 @@ from imelm.lattice import Lattice
 from imelm.lexicon import Indices
 from imelm.spelling import Match
 from imelm.tokens import code_points
-from imelm.tuning import Tuning
+from imelm.tuning import Beam, Tuning
 
-_WIDE = replace(Tuning(), width=24, options=96, margin=25, arc_margin=25, twin_margin=math.inf)
+_WIDE = Tuning().searching(Beam(24, 96, margin=25, twin_margin=math.inf, arc_margin=25))
 
 
 class _Narrowed(Lattice):

@@ -87,8 +87,11 @@ def converting(
     _check_string(context, "context")
     _check_limit(limit)
     settings, tuning = settings or Settings(), Tuning()
-    if limit > tuning.width:
-        tuning = replace(tuning, width=limit, options=2 * limit, margin=2 * tuning.margin, twin_margin=math.inf)
+    if limit > (usual := tuning.full_beam).width:
+        beam = replace(
+            tuning.initials_beam, width=limit, options=2 * limit, margin=2 * usual.margin, twin_margin=math.inf
+        )
+        tuning = tuning.searching(beam)
     converter = Converter(model, scheme=settings.scheme, fuzzy=settings.fuzzy, taught=taught, tuning=tuning)
     converter.set_context(context)
 

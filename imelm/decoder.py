@@ -15,9 +15,10 @@ from imelm.recall import Recall
 from imelm.scoring import Scorer
 from imelm.spelling import Looseness, Match
 from imelm.taught import Taught, TaughtWords
-from imelm.tuning import Tuning
+from imelm.tuning import Beam, Tuning
 
 _KEPT_COLUMNS = 48  # further back, LSTM states are freed, so memory stays flat in a long composition
+_UNTOLD_KEYS = 2  # too few to tell whether the typist spells in full
 _by_score = attrgetter("score")
 
 Finalist = tuple[float, Hypothesis]  # with its whole score
@@ -33,6 +34,7 @@ class Decoder:
         self._recall = Recall(context, tuning)
         self._scorer = Scorer(tree, lattice, self._recall, tuning)
         self._taught = None if taught is None else TaughtWords(taught, lattice, self._scorer, tuning)
+        self._beam = tuning.full_beam  # for the key in hand
         self.keys = ""
         self.columns = [Column([Hypothesis(0, tree.root)], [], syllable_count=0)]
 
@@ -51,6 +53,7 @@ class Decoder:
         self.keys += key
         size, last = len(self.tree), self.columns[-1]
         if key == "'":  # it ends the syllable, finished or not
+            self._beam = self._beam_after(last.all[0])
             column = replace(last, hypotheses=self._prune(last.all), unfinished=[])
         else:
             column = self._search(list(self.lattice.arcs_to(self.keys)))
@@ -73,6 +76,7 @@ class Decoder:
         tuning = self.tuning
         live = [(start, arc) for start, arc in arcs if self.columns[start].hypotheses]
         live.sort(key=lambda item: -self.columns[item[0]].hypotheses[0].score - item[1].typical)
+        self._beam = self._beam_after(self.columns[live[0][0]].hypotheses[0]) if live else tuning.full_beam
         options: list[_Option] = []
         opened: list[Trails] = []
         # The most promising arc goes first: its best score spares most of the others their steps.
@@ -81,10 +85,7 @@ class Decoder:
             best = self._expand(self._hopeful(start, arc, best), start, arc, best, options, opened)
         others = [(self._hopeful(start, arc, best), start, arc) for start, arc in live[1:]]
         continued = self._continue_trails(arcs)
-        after_initials = bool(live and self.columns[live[0][0]].hypotheses[0].looseness & Looseness.INITIAL)
-        words = self._revive(
-            continued, best, tuning.initials_revival_margin if after_initials else tuning.revival_margin
-        )
+        words = self._revive(continued, best)
         prefixes = [parent.prefix for parents, _, _ in others for parent in parents]
         self.tree.step(prefixes + [self._scorer.last_prefix(word) for word in words])
         for parents, start, arc in others:
@@ -102,10 +103,10 @@ class Decoder:
             parent = max(self.columns[start].all, key=_by_score)
             found.append(self._scorer.extend_raw(parent, self.keys[start:], len(self.keys)))
         taught = self._taught.apply(self.keys, self.columns, found) if self._taught else ()
-        floor = max(map(_by_score, found)) - tuning.margin
+        floor = max(map(_by_score, found)) - self._beam.margin
         found = [hypothesis for hypothesis in found if hypothesis.score > floor]
-        wide = after_initials or (live and live[0][1].abbreviates)
-        trail_width = tuning.initials_trail_width if wide else tuning.trail_width
+        # Trails that start at a first initial are as many as among later ones.
+        trail_width = (tuning.initials_beam if live and live[0][1].abbreviates else self._beam).trail_width
         trails = lookahead.join([*opened, continued])
         return Column(
             self._prune([h for h in found if h.match.looseness != Looseness.UNFINISHED]),
@@ -115,12 +116,16 @@ class Decoder:
             taught,
         )
 
+    def _beam_after(self, leader: Hypothesis) -> Beam:
+        abbreviating = leader.looseness & Looseness.INITIAL or len(self.keys) <= _UNTOLD_KEYS
+        return self.tuning.initials_beam if abbreviating else self.tuning.full_beam
+
     def _extend(self, options: list[_Option], best: float, end: int) -> list[Hypothesis]:
         options.sort(key=itemgetter(0), reverse=True)
         extended = [
             self._scorer.extend(parent, match, reading, end)
-            for score, parent, match, reading in options[: self.tuning.options]
-            if score > best - self.tuning.margin
+            for score, parent, match, reading in options[: self._beam.options]
+            if score > best - self._beam.margin
         ]
         return [hypothesis for hypothesis in extended if hypothesis]
 
@@ -143,7 +148,7 @@ class Decoder:
     def _hopeful(self, start: int, arc: Arc, best: float) -> list[Hypothesis]:
         """The hypotheses that the arc might take to within the margin of the best score."""
         hypotheses = self.columns[start].hypotheses
-        hope = min(self.tuning.margin - arc.least_cost, self.tuning.arc_margin + arc.typical)
+        hope = min(self._beam.margin - arc.least_cost, self._beam.arc_margin + arc.typical)
         if arc.abbreviates:
             hope += self._scorer.relief(hypotheses[0].looseness)
         return [h for h in hypotheses if h.score + hope > best]
@@ -162,8 +167,8 @@ class Decoder:
         flat = scores.ravel()
         top = flat.item(flat.argmax())
         best = max(best, top)
-        if top > best - tuning.margin:
-            for index in lookahead.best_indices(flat, best - tuning.margin, tuning.options).tolist():
+        if top > best - self._beam.margin:
+            for index in lookahead.best_indices(flat, best - self._beam.margin, self._beam.options).tolist():
                 row, option = divmod(index, len(arc.tokens))
                 match = arc.matches[arc.slots.item(option)]
                 options.append((flat.item(index), parents[row], match, arc.readings.item(option)))
@@ -182,12 +187,12 @@ class Decoder:
                 groups.append(lookahead.continue_trails(self.lexicon, column.trails, arc.runs, start, relief))
         return lookahead.join(groups)
 
-    def _revive(self, trails: Trails, best: float, margin: float) -> list[Revival]:
+    def _revive(self, trails: Trails, best: float) -> list[Revival]:
         """The words that the last key completes and that look good enough to ask the LSTM about."""
         if not len(trails.nodes):
             return []
         scores = trails.scores + self.lexicon.end_log_prob(trails.nodes)
-        floor = max(best, scores.item(scores.argmax())) - margin
+        floor = max(best, scores.item(scores.argmax())) - self._beam.revival_margin
         return [self._trace(trails, i) for i in lookahead.best_indices(scores, floor, self.tuning.revivals).tolist()]
 
     def _trace(self, trails: Trails, index: int) -> Revival:
@@ -206,7 +211,7 @@ class Decoder:
         endings: dict[str, float] = {}
         for hypothesis in sorted(found, key=_by_score, reverse=True):
             leader = endings.setdefault(hypothesis.text[-tuning.twin_length :], hypothesis.score)
-            if len(kept) < tuning.width and hypothesis.score >= leader - tuning.twin_margin:
+            if len(kept) < self._beam.width and hypothesis.score >= leader - self._beam.twin_margin:
                 kept.setdefault(hypothesis.text, hypothesis)
         return list(kept.values())
 
@@ -223,9 +228,10 @@ class Decoder:
         ]
         ranked.sort(key=itemgetter(0), reverse=True)
         top, leader = ranked[0]
-        # Among initials the next key would step them all anyway, so asking them now saves it a batch.
-        thorough |= all(h and h.match.looseness == Looseness.INITIAL for h in (leader, leader.parent))
-        asked = ranked if thorough else [item for item in ranked if item[0] > top - tuning.finish_margin]
+        margin = (
+            self._beam_after(leader.parent) if len(leader.text) > 1 and leader.parent else tuning.full_beam
+        ).finish_margin
+        asked = ranked if thorough else [item for item in ranked if item[0] > top - margin]
         # Texts that end alike would get much the same answer.
         if thorough or (len({h.text[-2:] for _, h in asked}) > 1 and not self._in_mid_syllable(leader)):
             endings = self._scorer.endings([hypothesis for _, hypothesis in asked])

@@ -1,32 +1,35 @@
 """Every tuned number of the decoder. Costs and margins are in nats."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
-class Tuning:
-    # The search. Wider finds more, and each hypothesis that is extended costs a row of an LSTM step.
+class Beam:
+    """How widely to search. Wider finds more, and each hypothesis that is extended costs a row of an LSTM step."""
+
     width: int = 16  # hypotheses kept at each key
     options: int = 24  # scored exactly at each key, of all that are scored roughly
     margin: float = 6.5  # how far behind the best one a hypothesis may be
     twin_margin: float = 4.0  # the same behind a better one with the same ending, whose future it shares
-    twin_length: int = 4  # characters that make an ending the same
     arc_margin: float = 5.0  # the same for a rival syllable, judged by its frequency before any step
-    swap_margin: float = 6.0  # how far behind two syllables with swapped letters may look, and be tried
     finish_margin: float = 2.0  # rivals this close to the best are asked whether the text could stop here
+    trail_width: int = 64  # openings of words that look-ahead keeps; it is cheap, so it can be far wider
+    revival_margin: float = 2.5  # a word that looks this close to the best gets its LSTM steps
+
+
+@dataclass(frozen=True)
+class Tuning:
+    full_beam: Beam = Beam()
+    # An initial leaves far more open than a syllable. This serves once the typist may be using them.
+    initials_beam: Beam = Beam(margin=8, arc_margin=8, finish_margin=5, trail_width=256, revival_margin=6)
+    twin_length: int = 4  # characters that make an ending the same
+    swap_margin: float = 6.0  # how far behind two syllables with swapped letters may look, and be tried
+    trail_margin: float = 14.0  # a rare first character costs about this much more than a common one
+    revivals: int = 6  # at most, for each key
     context_tokens: int = 64  # fed after a click; more is more accurate, and delays the next key
 
-    # Look-ahead through the lexicon. It is cheap, so it can be far wider.
-    trail_width: int = 64  # openings of words kept at each key
-    trail_margin: float = 14.0  # a rare first character costs about this much more than a common one
-    revival_margin: float = 2.5  # a word that looks this close to the best gets its LSTM steps
-    # Initials leave far more open, so for a typist who uses them these two take over.
-    initials_trail_width: int = 256
-    initials_revival_margin: float = 6.0
-    revivals: int = 6  # at most, for each key
-
     # Word counts know terms that the LSTM has hardly seen, but nothing of context.
-    word_weight: float = 0.2  # higher helps terms, and hurts wherever context should decide
+    word_weight: float = 0.1  # higher helps terms, and hurts wherever context should decide
     character_bonus: float = 6.0  # about what they charge an average character, lest short texts win
     lone_character_cost: float = 4.5  # for a character that is in no word, before that weight
     phrase_bonus: float = 4.0  # for keys that spell one listed phrase, and nothing else
@@ -67,3 +70,7 @@ class Tuning:
     guess_margin: float = 4.0  # likewise the one completion or correction of good pinyin
     word_margin: float = 11.0  # a word further behind the best for its keys comes after the characters
     prediction_threshold: float = 0.3  # the probability from which a next word is worth showing
+
+    def searching(self, beam: Beam) -> "Tuning":
+        """With this one beam, however the keys are spelt."""
+        return replace(self, full_beam=beam, initials_beam=beam)

@@ -111,17 +111,10 @@ class _Writer:
         # rounded to 7 bits: x86 without VNNI adds pairs of products in 16 bits, which 8 would overflow.
         levels, zero = (127, 0) if x in self.never_negative else (63, 64)
         peak = self.node("ReduceMax", x if x in self.never_negative else self.node("Abs", x), axes=[1])
-        scale, zero_point = (
-            self.node("Mul", peak, self.number(np.float32(1 / levels))),
-            self.number(np.uint8(zero)),
-        )
-        rounded = self.node(
-            "QuantizeLinear", self.node("Div", x, scale), self.number(np.float32(1)), zero_point
-        )
+        scale, zero_point = (self.node("Mul", peak, self.number(np.float32(1 / levels))), self.number(np.uint8(zero)))
+        rounded = self.node("QuantizeLinear", self.node("Div", x, scale), self.number(np.float32(1)), zero_point)
         matrix, scales = self.quantised(weight, transposed=True)
-        product = self.node(
-            "MatMulIntegerToFloat", rounded, matrix, scale, scales, zero_point, domain=_MICROSOFT
-        )
+        product = self.node("MatMulIntegerToFloat", rounded, matrix, scale, scales, zero_point, domain=_MICROSOFT)
         return self.node("Add", product, self.exact(bias)) if bias else product
 
     def lstm(self, x: str, h: str, c: str, name: str) -> tuple[str, str]:

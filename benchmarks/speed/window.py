@@ -28,7 +28,7 @@ def in_the_window(inputs: Inputs) -> Iterator[Line]:
 
     def painted(key: str) -> float:
         start = perf_counter()
-        QTest.keyClick(editor, key)
+        QTest.keyClicks(editor, key)
         application.processEvents()
         return perf_counter() - start
 

@@ -11,7 +11,7 @@ from imelm.script import forms
 from imelm.settings import Settings
 
 _REACH = 2  # only one of the first candidates brings extras, so that they do not crowd the page
-_CLOCK_WORDS = {("ri", "qi"): "日期", ("shi", "jian"): "时间"}
+_CLOCK_WORDS: dict[tuple[str, ...], str] = {("ri", "qi"): "日期", ("shi", "jian"): "时间"}
 
 
 def menu_entries(
