@@ -69,9 +69,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=positive(float), default=7.5, help="for each loop of each recipe")
     arguments = parser.parse_args()
     with open_hardware() as hardware:
-        print(
-            "{device}, {threads} threads, torch {torch}, trainer in {precision}".format(**hardware.describe())
-        )
+        print("{device}, {threads} threads, torch {torch}, trainer in {precision}".format(**hardware.describe()))
         print(f"{'recipe':<10}{'plain':>10}{'trainer':>10}{'ratio':>8}")
         for name in arguments.recipes:
             recipe = RECIPES[name]

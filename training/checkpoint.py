@@ -47,9 +47,7 @@ class Checkpoint:
         }
         tensors = self.weights | {_EXTRA_PREFIX + name: tensor for name, tensor in (extra or {}).items()}
         # Copies, because cuDNN keeps an LSTM's weights in one buffer and safetensors refuses shared ones.
-        tensors = {
-            name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in tensors.items()
-        }
+        tensors = {name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in tensors.items()}
         write_atomically(path, save(tensors, {_HEADER_KEY: json.dumps(header, ensure_ascii=False)}))
 
 
@@ -94,7 +92,8 @@ def load_with_notes(path: Path) -> tuple[Checkpoint, dict[str, Any], dict[str, T
 def _read(path: Path) -> tuple[dict[str, str], dict[str, Tensor]]:
     with safe_open(path, "pt") as file:
         # Cloned, so that nothing keeps the file mapped while a later save replaces it.
-        return file.metadata() or {}, {name: file.get_tensor(name).clone() for name in file.offset_keys()}
+        names = file.keys()
+        return file.metadata() or {}, {name: file.get_tensor(name).clone() for name in names}
 
 
 @contextmanager

@@ -63,21 +63,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="python -m training.chinese",
         description="Train the input method's model on Chinese text, or adapt one to it.",
     )
-    parser.add_argument(
-        "texts", nargs="+", type=Path, metavar="TEXT", help="files (plain, .gz, .bz2, .xz) or folders"
-    )
+    parser.add_argument("texts", nargs="+", type=Path, metavar="TEXT", help="files (plain, .gz, .bz2, .xz) or folders")
     parser.add_argument(
         "--init", metavar="MODEL", help="start from `shipped`, a checkpoint, a run's folder or an .onnx model"
     )
-    parser.add_argument(
-        "--width", type=positive(int), help=f"of a new model (default: {ResidualConfig.width})"
-    )
-    parser.add_argument(
-        "--blocks", type=positive(int), help=f"of a new model (default: {ResidualConfig.blocks})"
-    )
-    parser.add_argument(
-        "--rate", type=positive(float), default=1.0, help="multiply the learning rates by this"
-    )
+    parser.add_argument("--width", type=positive(int), help=f"of a new model (default: {ResidualConfig.width})")
+    parser.add_argument("--blocks", type=positive(int), help=f"of a new model (default: {ResidualConfig.blocks})")
+    parser.add_argument("--rate", type=positive(float), default=1.0, help="multiply the learning rates by this")
     add_run_options(parser)
     return execute(parser, _run, argv)
 
@@ -113,9 +105,7 @@ def _run(arguments: argparse.Namespace, hardware: Hardware) -> dict[str, Any] | 
             with hardware.autocast():
                 before = perplexity(initial.network().to(hardware.device), task.valid)
             result["initial_valid_perplexity"] = before
-            comparison = f", from {before:.2f}" + (
-                " (no better: try more text, or fewer --epochs)" * (valid >= before)
-            )
+            comparison = f", from {before:.2f}" + (" (no better: try more text, or fewer --epochs)" * (valid >= before))
         result |= summary
         run.report(result)
         run.say(f"valid perplexity {valid:.2f}{comparison}\nTo type with it: imelm --model {run.exported}")
@@ -146,9 +136,7 @@ def _choose_recipe(
     assert isinstance(recipe.optimiser, MuonAdamW)
     width, blocks = arguments.width or ResidualConfig.width, arguments.blocks or ResidualConfig.blocks
     config = (
-        initial.config
-        if initial
-        else ResidualConfig(recipe.config.vocabulary_size, width, width, 4 * width, blocks)
+        initial.config if initial else ResidualConfig(recipe.config.vocabulary_size, width, width, 4 * width, blocks)
     )
 
     batch_for_enough_steps = len(corpus.train) // (recipe.length * _FEWEST_STEPS_PER_EPOCH)
@@ -159,15 +147,11 @@ def _choose_recipe(
     # A smaller batch has a noisier gradient, so the rates shrink with the square root of its size.
     scale = arguments.rate * math.sqrt(min(1, batch / recipe.batch))
     muon_rate, adam_rate = recipe.optimiser.muon_rate, recipe.optimiser.adam_rate
-    optimiser = replace(
-        recipe.optimiser, muon_rate=muon_rate and muon_rate * scale, adam_rate=adam_rate * scale
-    )
+    optimiser = replace(recipe.optimiser, muon_rate=muon_rate and muon_rate * scale, adam_rate=adam_rate * scale)
     return with_options(replace(recipe, config=config, batch=batch, optimiser=optimiser), arguments)
 
 
-def _build_task(
-    recipe: Recipe, initial: Checkpoint | None, corpus: Corpus, seed: int, hardware: Hardware
-) -> Task:
+def _build_task(recipe: Recipe, initial: Checkpoint | None, corpus: Corpus, seed: int, hardware: Hardware) -> Task:
     vocabulary = initial.vocabulary if initial else corpus.commonest_tokens(recipe.config.vocabulary_size)
     recipe, model_ids = recipe.for_vocabulary(len(vocabulary)), ids_in(vocabulary)
     if len(corpus.train) <= recipe.length:

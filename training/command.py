@@ -36,9 +36,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=positive(int), default=1, help="default: %(default)s")
     parser.add_argument("--encoding", default="utf-8", help="of the text files (default: %(default)s)")
     parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder (default: one under runs/)")
-    parser.add_argument(
-        "--restart", action="store_true", help="discard the run in that folder and train anew"
-    )
+    parser.add_argument("--restart", action="store_true", help="discard the run in that folder and train anew")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the result to this file")
     parser.add_argument("--cpu", action="store_true", help="use the CPU even if there is a GPU")
     parser.add_argument("--fp32", action="store_true", help="no mixed precision")

@@ -61,9 +61,7 @@ def find_text_files(paths: Sequence[Path], say: Callable[[str], None]) -> list[P
             found.append(path)
             continue
         if not path.is_dir():
-            raise InputError(
-                f"{path} is not a file or a folder" if path.exists() else f"{path} does not exist"
-            )
+            raise InputError(f"{path} is not a file or a folder" if path.exists() else f"{path} does not exist")
         visible = [file for file in sorted(path.rglob("*")) if _is_visible_file(file, path)]
         texts = [file for file in visible if _is_text(file)]
         if not texts:
@@ -87,18 +85,12 @@ def _is_text(file: Path) -> bool:
 def load_corpus(paths: Sequence[Path], encoding: str, say: Callable[[str], None]) -> Corpus:
     """The same paths always use one cache entry, which is rebuilt when their content changes."""
     files = find_text_files(paths, say)
-    folder = (
-        platformdirs.user_cache_path("imelm")
-        / "tokens"
-        / fingerprint([str(path.resolve()) for path in paths])
-    )
+    folder = platformdirs.user_cache_path("imelm") / "tokens" / fingerprint([str(path.resolve()) for path in paths])
     folder.mkdir(0o700, parents=True, exist_ok=True)  # the tokens spell out the user's text
     index, train, valid = folder / "index.json", folder / "train.u16", folder / "valid.u16"
     source = {"version": _CACHE_VERSION, "encoding": encoding, "files": [_digest(file) for file in files]}
     with FileLock(folder / ".lock"):
-        if not (
-            index.exists() and train.exists() and valid.exists() and json.loads(index.read_bytes()) == source
-        ):
+        if not (index.exists() and train.exists() and valid.exists() and json.loads(index.read_bytes()) == source):
             for stale in (index, train, valid):
                 stale.unlink(missing_ok=True)  # never written over: another run may have them mapped
             with train.open("w+b") as train_file, valid.open("wb") as valid_file:

@@ -17,8 +17,7 @@ def draw_curves(results: Sequence[Mapping[str, Any]], path: Path) -> None:
     for corpus, axes in zip(corpora, figure.subplots(1, len(corpora), squeeze=False)[0], strict=True):
         for result in (result for result in results if result["corpus"] == corpus):
             tokens, valid, train = (
-                [point[key] for point in result["curve"]]
-                for key in ("tokens", "valid_perplexity", "train_perplexity")
+                [point[key] for point in result["curve"]] for key in ("tokens", "valid_perplexity", "train_perplexity")
             )
             millions = [count / 1e6 for count in tokens]
             (line,) = axes.plot(millions, valid, marker="o", markersize=3, label=result["name"])

@@ -28,9 +28,7 @@ def keep_mask(shape: tuple[int, ...], rate: float, device: torch.device) -> Tens
     return torch.rand(shape, device=device).ge_(rate).div_(1 - rate)
 
 
-def run_lstm(
-    lstm: nn.LSTM, x: Tensor, state: LayerState | None, weight_drop: float
-) -> tuple[Tensor, LayerState]:
+def run_lstm(lstm: nn.LSTM, x: Tensor, state: LayerState | None, weight_drop: float) -> tuple[Tensor, LayerState]:
     """`lstm(x, state)` for one layer, with dropout on the recurrent weights and a detached state."""
     weights: list[Tensor] = list(lstm.parameters())
     weights[1] = drop(weights[1], weight_drop)

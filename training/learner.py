@@ -36,16 +36,12 @@ class _Objective(nn.Module):
         """The loss to minimise, its next-token part alone, and the state."""
         network = self.network
         features, after = network(inputs, state)
-        next_token = self.softmax_loss(
-            features.flatten(0, 1), network.softmax_weight, network.bias, targets.flatten()
-        )
+        next_token = self.softmax_loss(features.flatten(0, 1), network.softmax_weight, network.bias, targets.flatten())
         loss = next_token
         if word_ends is not None and self.word_end_weight and isinstance(network, ResidualLSTM):
             labelled = (word_ends != IGNORED).float()
             logits = network.word_end(features)[..., 0].float()
-            summed = F.binary_cross_entropy_with_logits(
-                logits, word_ends * labelled, labelled, reduction="sum"
-            )
+            summed = F.binary_cross_entropy_with_logits(logits, word_ends * labelled, labelled, reduction="sum")
             loss = loss + self.word_end_weight * summed / labelled.sum().clamp_min(1)
         return loss, next_token.detach(), after
 
@@ -78,31 +74,34 @@ class Learner:
         self._objective.train()
         with self._hardware.autocast():
             state = self._state if batch.continues else None
-            loss, next_token, self._state = self._objective(
-                batch.inputs, batch.targets, batch.word_ends, state
-            )
-        self._scaler.scale(
-            loss * len(batch.inputs) if isinstance(self._recipe.optimiser, SGD) else loss
-        ).backward()
-        for optimiser in self._optimisers:
-            self._scaler.unscale_(optimiser)
-        norm = nn.utils.clip_grad_norm_(self.network.parameters(), self._recipe.optimiser.clip, foreach=True)
-        reported, finite = float(next_token), math.isfinite(norm)
-        # In fp16 an overflow only means that the loss scale is too high: skip the step in every optimiser.
-        if finite:
-            for optimiser in self._optimisers:
-                for group in optimiser.param_groups:
-                    group["lr"] = optimiser.defaults["lr"] * rate_factor
-                optimiser.step()
-        elif self._scaler.get_scale() <= 1:
-            raise ImelmError("training diverged: the gradient is no longer finite")
-        self._scaler.update()
+            loss, next_token, self._state = self._objective(batch.inputs, batch.targets, batch.word_ends, state)
+        summed = isinstance(self._recipe.optimiser, SGD)
+        self._scaler.scale(loss * len(batch.inputs) if summed else loss).backward()
+        self._descend(rate_factor)
         self.network.zero_grad()
         if progress >= self._recipe.average_from and self._average is not self.network:
             self._averaged_steps += 1
             for mean, parameter in zip(self._average.parameters(), self.network.parameters(), strict=True):
                 mean.detach().lerp_(parameter.detach(), 1 / self._averaged_steps)
-        return reported
+        return float(next_token)
+
+    def _descend(self, rate_factor: float) -> None:
+        for optimiser in self._optimisers:
+            self._scaler.unscale_(optimiser)
+        gradients = [p.grad for p in self.network.parameters() if p.grad is not None]
+        norm, clip = nn.utils.get_total_norm(gradients, foreach=True), self._recipe.optimiser.clip
+        if math.isfinite(size := float(norm)):
+            if isinstance(self._recipe.optimiser, SGD):
+                rate_factor *= clip / max(size, clip)  # the same as clipping, less a pass over every gradient
+            elif size > clip:
+                nn.utils.clip_grads_with_norm_(self.network.parameters(), clip, norm, foreach=True)
+            for optimiser in self._optimisers:
+                for group in optimiser.param_groups:
+                    group["lr"] = optimiser.defaults["lr"] * rate_factor
+                optimiser.step()
+        elif self._scaler.get_scale() <= 1:  # otherwise fp16 overflowed: skip the step, and the scale falls
+            raise ImelmError("training diverged: the gradient is no longer finite")
+        self._scaler.update()
 
     def _own_columns(self, tensor: Tensor) -> Tensor:
         return tensor.chunk(self._hardware.processes, dim=1)[self._hardware.rank].contiguous()

@@ -171,7 +171,7 @@ class ResidualLSTM(Network):
 
     @torch.no_grad()
     def initialise(self, token_counts: Tensor) -> None:
-        """Start close to the unigram model, with every residual branch silent."""
+        """The bias starts at the unigram model, and every residual branch starts silent."""
         self.embed.weight.normal_(std=0.02)
         self.bias.copy_((token_counts + 1).log().log_softmax(0))
         for name, parameter in self.blocks.named_parameters():

@@ -42,9 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="python -m training.ptb",
         description="Fit a word-level language model and report its perplexity.",
     )
-    parser.add_argument(
-        "--recipe", choices=[*_COUNTED, *RECIPES], default="tutorial", help="default: %(default)s"
-    )
+    parser.add_argument("--recipe", choices=[*_COUNTED, *RECIPES], default="tutorial", help="default: %(default)s")
     parser.add_argument(
         "--data",
         type=Path,
@@ -75,9 +73,7 @@ def _count(name: str, splits: Splits) -> dict[str, Any]:
     started = time.perf_counter()
     order, estimate = _COUNTED[name]
     counts = NGrams(splits.train, len(splits.vocabulary), order, END_ID)
-    valid, test = (
-        float(np.exp(-np.log(estimate(counts, split)).mean())) for split in (splits.valid, splits.test)
-    )
+    valid, test = (float(np.exp(-np.log(estimate(counts, split)).mean())) for split in (splits.valid, splits.test))
     return {
         "name": name,
         "valid_perplexity": valid,
@@ -103,9 +99,7 @@ def build_task(recipe: Recipe, splits: Splits, seed: int) -> Task:
 def _fit(arguments: argparse.Namespace, splits: Splits, hardware: Hardware) -> dict[str, Any] | None:
     task = build_task(with_options(RECIPES[arguments.recipe], arguments), splits, arguments.seed)
     inputs = {"seed": task.seed, "text": splits.fingerprint()}
-    with RunRequest(arguments.recipe, task.recipe, inputs, arguments.out, arguments.restart).open(
-        hardware
-    ) as run:
+    with RunRequest(arguments.recipe, task.recipe, inputs, arguments.out, arguments.restart).open(hardware) as run:
         if not (trained := train(task, run, hardware)):
             return None
         checkpoint, summary = trained
@@ -140,9 +134,7 @@ def _evaluate_dynamically(network: Network, task: Task, splits: Splits) -> dict[
     evaluation = DynamicEvaluation.calibrate(network, map(task.batches.at, steps))
 
     def score(tokens: np.ndarray[Any, Any], rate: float) -> float:
-        return evaluation.perplexity(
-            every_token(torch.from_numpy(tokens), END_ID, length=_DYNAMIC_SEGMENT), rate
-        )
+        return evaluation.perplexity(every_token(torch.from_numpy(tokens), END_ID, length=_DYNAMIC_SEGMENT), rate)
 
     rate = min(_DYNAMIC_RATES, key=lambda rate: score(splits.valid[:_DYNAMIC_TUNING_TOKENS], rate))
     return {

@@ -43,9 +43,7 @@ RECIPES = {
         optimiser=MuonAdamW(muon_rate=0.016, adam_rate=0.007, weight_decay=0.12),
         schedule=LinearDecay(flat_until=0.1),
         budget=Budget(19.5, "minutes"),  # loading and scoring fit into the rest of 20
-        dropout=Dropout(
-            words=0.07, input=0.35, hidden=0.15, output=0.35, recurrent_weights=0.2, variational=True
-        ),
+        dropout=Dropout(words=0.07, input=0.35, hidden=0.15, output=0.35, recurrent_weights=0.2, variational=True),
         shifts_text=True,
     ),
     "best": Recipe(
@@ -55,9 +53,7 @@ RECIPES = {
         optimiser=MuonAdamW(muon_rate=0.01, adam_rate=0.004, weight_decay=0.2),
         schedule=LinearDecay(floor=0.1),
         budget=Budget(7.5, "minutes"),
-        dropout=Dropout(
-            words=0.1, input=0.6, hidden=0.4, output=0.6, recurrent_weights=0.5, variational=True
-        ),
+        dropout=Dropout(words=0.1, input=0.6, hidden=0.4, output=0.6, recurrent_weights=0.5, variational=True),
         shifts_text=True,
         average_from=0.8,
     ),

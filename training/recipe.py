@@ -39,9 +39,7 @@ class LinearDecay:
 
     def factor(self, step: int, epoch: int, progress: float) -> float:
         decayed = max(0.0, (progress - self.flat_until) / (1 - self.flat_until))
-        warmed = max(
-            (step + 1) / self.warm_up_steps, 10 * progress
-        )  # a short run warms up in its first tenth
+        warmed = max((step + 1) / self.warm_up_steps, 10 * progress)  # a short run warms up in its first tenth
         return min(1.0, warmed) * (1 - decayed * (1 - self.floor))
 
 

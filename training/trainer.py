@@ -86,9 +86,7 @@ class _Sitting:
         task, history = self.task, self.history
         weights = sum(p.numel() for p in self.learner.network.parameters() if p.requires_grad)
         setting = "{device}, {precision}".format(**self.hardware.describe())
-        self.run.say(
-            f"Training {weights:,} parameters for {task.recipe.budget} ({setting}) in {self.run.folder}"
-        )
+        self.run.say(f"Training {weights:,} parameters for {task.recipe.budget} ({setting}) in {self.run.folder}")
         layout = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
         start = self._progress(history.steps, self.hardware.gather(history.seconds)[0])
         hidden = None if self.hardware.leads else True  # None hides it where the output is not a terminal
@@ -128,9 +126,7 @@ class _Sitting:
             history.step_seconds += time.perf_counter() - started
 
             # The first process's clock rules, so that all of them take the same branches below.
-            losses, clocks, stops = zip(
-                *self.hardware.gather((loss, self._tick(), stop.is_set())), strict=True
-            )
+            losses, clocks, stops = zip(*self.hardware.gather((loss, self._tick(), stop.is_set())), strict=True)
             before, progress = progress, self._progress(history.steps, clocks[0])
             recent.append(sum(losses) / len(losses))
             history.loss_since_point += recent[-1]
@@ -202,9 +198,7 @@ class _Sitting:
 def _stop_requests() -> Iterator[Event]:
     """Turn Ctrl-C and SIGTERM into a request, so that the step in hand ends and is saved."""
     stop = Event()
-    before = {
-        number: signal.signal(number, lambda *_: stop.set()) for number in (signal.SIGINT, signal.SIGTERM)
-    }
+    before = {number: signal.signal(number, lambda *_: stop.set()) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield stop
     finally:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,8 +63,7 @@ def load_splits(folder: Path, encoding: str = "utf-8") -> Splits:
     ids = {END: END_ID, UNKNOWN: 1}
     train = np.fromiter((ids.setdefault(word, len(ids)) for word in _words(train_file, encoding)), np.int64)
     valid, test = (
-        np.fromiter((ids.get(word, ids[UNKNOWN]) for word in _words(path, encoding)), np.int64)
-        for path in held_out
+        np.fromiter((ids.get(word, ids[UNKNOWN]) for word in _words(path, encoding)), np.int64) for path in held_out
     )
     return Splits(list(ids), train, valid, test, train_file)
 
@@ -71,7 +71,7 @@ def load_splits(folder: Path, encoding: str = "utf-8") -> Splits:
 def _words(path: Path, encoding: str) -> Iterator[str]:
     empty = True
     for line in read_lines(path, encoding):
-        if words := line.split():
+        if words := unicodedata.normalize("NFC", line).split():
             empty = False
             yield from words
             yield END

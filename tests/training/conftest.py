@@ -60,9 +60,7 @@ def tiny_recipes(monkeypatch):
     )
     tutorial = RECIPES["tutorial"]
     monkeypatch.setitem(RECIPES, "fast", fast)
-    monkeypatch.setitem(
-        RECIPES, "tutorial", replace(tutorial, config=replace(tutorial.config, width=16), batch=4)
-    )
+    monkeypatch.setitem(RECIPES, "tutorial", replace(tutorial, config=replace(tutorial.config, width=16), batch=4))
 
 
 @pytest.fixture

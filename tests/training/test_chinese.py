@@ -28,9 +28,7 @@ def result_of(folder):
     return json.loads(Path(folder, "result.json").read_bytes())
 
 
-def test_from_text_through_a_resume_and_an_adaptation_to_conversion(
-    command, during_step, chinese_text, capsys
-):
+def test_from_text_through_a_resume_and_an_adaptation_to_conversion(command, during_step, chinese_text, capsys):
     during_step(30)
     assert command(f"{TINY} --out first") == 130
     assert command(f"{TINY} --out first") == 0
@@ -48,8 +46,7 @@ def test_from_text_through_a_resume_and_an_adaptation_to_conversion(
     assert command("--init first/model.onnx --rate 200 --out second") == 0
     assert result_of("second")["valid_perplexity"] < result_of("second")["initial_valid_perplexity"]
     before, after = (
-        imelm.rank(["他在北京工作"], model=Path(folder, "model.onnx"))[0].log_prob
-        for folder in ("first", "second")
+        imelm.rank(["他在北京工作"], model=Path(folder, "model.onnx"))[0].log_prob for folder in ("first", "second")
     )
     assert after > before + 1
 
@@ -68,9 +65,7 @@ def test_rehearsal_follows_the_teachers_odds_and_repeats_after_a_resume():
         teacher.bias.copy_(torch.tensor([0] * FIRST_HAN + [0.8, 0.2, 0]).log())
         teacher.word_end.bias.fill_(50)
     windows = Windows(tokenise("丙" * 99), ids_in(vocabulary), batch=2, length=30, seed=1)
-    first, resumed = (
-        Rehearsal(windows, teacher, 50, Hardware(torch.device("cpu"), torch.float32)) for _ in "12"
-    )
+    first, resumed = (Rehearsal(windows, teacher, 50, Hardware(torch.device("cpu"), torch.float32)) for _ in "12")
     batches = [first.at(step) for step in range(5)]
 
     own, sampled = batches[0].targets.split([2, 50], dim=1)

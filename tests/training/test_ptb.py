@@ -2,6 +2,8 @@ import json
 import os
 import subprocess
 import sys
+from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,7 +15,9 @@ from training import ptb
 from training.checkpoint import load_checkpoint
 from training.hardware import Hardware
 from training.learner import Learner
+from training.network import NO_DROPOUT
 from training.ptb_recipes import RECIPES
+from training.recipe import SGD
 from training.treebank import load_splits
 
 pytestmark = pytest.mark.usefixtures("tiny_recipes")
@@ -30,9 +34,7 @@ def result_of(folder):
 
 
 def assert_same_model(first, second, tolerance=0.0):
-    torch.testing.assert_close(
-        load_checkpoint(first).weights, load_checkpoint(second).weights, rtol=0, atol=tolerance
-    )
+    torch.testing.assert_close(load_checkpoint(first).weights, load_checkpoint(second).weights, rtol=0, atol=tolerance)
 
 
 def test_the_lstm_and_longer_counts_beat_the_unigram(command):
@@ -120,6 +122,22 @@ def test_too_little_text_names_the_file(command, words, capsys):
     (words / "train.txt").write_text("a few words")
     assert command() == 1
     assert "train.txt has too little text" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("clip", [0.5, 1000])
+def test_an_sgd_step_is_the_textbook_one(words, clip):
+    recipe = replace(RECIPES["tutorial"], dropout=NO_DROPOUT, optimiser=SGD(clip=clip))
+    task = ptb.build_task(recipe, load_splits(words), seed=1)
+    learner = Learner(task.new_network(), task.recipe, Hardware(torch.device("cpu"), torch.float32))
+    reference, batch = deepcopy(learner.network).eval(), task.batches.at(0)
+    logits = reference.logits(reference(batch.inputs)[0])
+    losses = torch.nn.functional.cross_entropy(logits.transpose(1, 2), batch.targets, reduction="none")
+    losses.sum(0).mean().backward()
+    torch.nn.utils.clip_grad_norm_(reference.parameters(), clip)
+    torch.optim.SGD(reference.parameters(), lr=0.25).step()
+
+    assert learner.step(batch, rate_factor=0.25, progress=0) == pytest.approx(losses.mean().item())
+    torch.testing.assert_close(learner.network.state_dict(), reference.state_dict())
 
 
 def test_an_fp16_overflow_skips_the_step_and_lowers_the_scale(words):

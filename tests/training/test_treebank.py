@@ -16,9 +16,7 @@ def server(words, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=words)) as server:
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         server.address = f"http://127.0.0.1:{server.server_port}/"
-        server.checksums = {
-            path.name: f"md5:{hashlib.md5(path.read_bytes()).hexdigest()}" for path in words.iterdir()
-        }
+        server.checksums = {path.name: f"md5:{hashlib.md5(path.read_bytes()).hexdigest()}" for path in words.iterdir()}
         yield server
         server.shutdown()
 
@@ -37,9 +35,7 @@ def test_files_are_downloaded_once(server, words):
 
 def test_a_damaged_copy_in_the_cache_is_fetched_again(server, words):
     (download(server.address, server.checksums) / "test.txt").write_text("cut sh")
-    assert (download(server.address, server.checksums) / "test.txt").read_text() == (
-        words / "test.txt"
-    ).read_text()
+    assert (download(server.address, server.checksums) / "test.txt").read_text() == (words / "test.txt").read_text()
 
 
 def test_a_wrong_checksum_is_refused(server, words):
@@ -58,6 +54,11 @@ def test_line_ends_and_unknown_words(words):
     (words / "test.txt").write_text(" the zebra \nwe")
     splits = load_splits(words)
     assert [splits.vocabulary[word] for word in splits.test] == ["the", "<unk>", "<eos>", "we", "<eos>"]
+
+
+def test_an_accented_word_is_one_word_however_it_is_composed(words):
+    (words / "train.txt").write_text("caf\u00e9 cafe\u0301", "utf-8")
+    assert load_splits(words).vocabulary == ["<eos>", "<unk>", "caf\u00e9"]
 
 
 def test_files_as_people_save_them_give_the_same_tokens(words):
