@@ -1,6 +1,7 @@
 """The `imelm` command. Whatever is slow to import is imported by the subcommand that needs it."""
 
 import argparse
+import io
 import json
 import os
 import sys
@@ -14,6 +15,8 @@ from imelm.errors import ImelmError, InputError
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would otherwise have no Chinese
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         options.run(options)
         sys.stdout.flush()

@@ -19,6 +19,7 @@ _SAMPLE = 300  # words by which a file is judged
 _MAX_COUNT = 10**12
 _HEADER = "# imelm words: text, pinyin, count, and what imelm has learned\n"
 _NUMBER = re.compile(r"[-+]?(\d+(,\d{3})*\.?\d*|\.\d+)([eE][-+]?\d+)?%?")
+_CSV_MARKS = str.maketrans('",;', "   ")
 _COMMENT = re.compile(r"\s#.*")
 _YAML_HEADER = re.compile(r"(?:[ \t]*(?:#.*)?\n)*(?:---[ \t]*\n|(?=name:))(?s:(.*?))^\.\.\.[ \t]*$", re.MULTILINE)
 _YAML_COLUMNS = re.compile(r"^columns:(.*(?:\n[ \t]*[-#].*)*)", re.MULTILINE)
@@ -120,8 +121,8 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 def _record(line: str, pronouncer: Pronouncer) -> Record:
     if line.endswith("\thidden=1"):
         return Record(line.removesuffix("\thidden=1"), "", hidden=True)
-    texts, spelling, notes, count = [], [], [], 1
-    for cell in line.split():
+    texts, spelling, notes, counts = [], [], [], []
+    for cell in (line.replace('"', " ") if "\t" in line else line.translate(_CSV_MARKS)).split():
         if cell in pronouncer.syllables:
             spelling.append(cell)
         elif "=" in cell:
@@ -129,14 +130,16 @@ def _record(line: str, pronouncer: Pronouncer) -> Record:
         elif max(cell) >= "\u3007" and not _NUMBER.fullmatch(cell) and not "\uff01" <= min(cell) <= "\uff5e":
             texts.append(cell)
         elif _NUMBER.fullmatch(cell):
-            count = _count(cell)
+            counts.append(_count(cell))
         else:
             spelling.append(cell)
     if len(texts) != 1:
         raise InputError("more than one word on the line" if texts else "no Chinese word on the line")
+    if len(counts) > 1:
+        raise InputError("more than one number on the line")
     if len(texts[0]) > LONGEST_WORD:
         raise InputError(f"longer than {LONGEST_WORD} characters")
-    record = Record(texts[0], " ".join(pronouncer.checked(texts[0], spelling)), count)
+    record = Record(texts[0], " ".join(pronouncer.checked(texts[0], spelling)), max(counts, default=1))
     return _with_notes(record, notes) if notes else record
 
 

@@ -15,6 +15,7 @@ FILES = {
     "ibus-libpinyin": "女孩 nv'hai 5\n西安银行 xi'an'yin'hang\n",
     "plain list": "女孩\n西安银行",
     "as people save it": "\ufeff# mine\r\n\r\n女孩  NǙ HÁI  # a note\r\n  西安银行\u3000xi1an1 yin2hang2 \r\n",
+    "from a spreadsheet": '"女孩","nv hai",3\n西安银行;xi an yin hang;\n',
     "run together": "女孩 nühai\n西安银行 xianyinhang\n",
 }
 
