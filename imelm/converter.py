@@ -1,6 +1,7 @@
 """Keys and a context in, candidates out. Each call does only the work that the change needs."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from imelm.candidate import Candidate, Prediction, Segmentation
 from imelm.decoder import Decoder
@@ -76,8 +77,9 @@ class Converter:
 
     def segmentations(self) -> list[Segmentation]:
         """The likeliest ways to split the keys, best first. It costs as much as typing them several times."""
+        # Without the user's words, which would bring their own splits into a rival's.
         return competing_segmentations(
-            self._decoder, lambda: Decoder(self._tree, self.lattice, self.tuning, self._context, self._taught)
+            self._decoder, partial(Decoder, self._tree, self.lattice, self.tuning, self._context)
         )
 
     def character_log_probs(self, text: str) -> list[float]:

@@ -109,7 +109,7 @@ class Lattice:
         if latin := self.lexicon.latin_word(keys):
             cost = self._tuning.latin_cost - latin[1]
             slots, readings = np.append(slots, len(matches)), np.append(readings, NO_READING)
-            tokens, points = np.append(tokens, LATIN), np.append(points, 0)
+            tokens, points = np.append(tokens, LATIN), np.append(points, np.uint32(0))
             costs, hopes = np.append(costs, np.float32(cost)), np.append(hopes, np.float32(-cost))
             matches.append(Match(latin[0], cost, Looseness.LATIN))
             typical = max(typical, LATIN_FREQUENCY - cost)

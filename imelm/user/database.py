@@ -114,7 +114,7 @@ class Database:
         elif not self.path.exists():
             return None
         self._identity = self._identify()
-        connection = sqlite3.connect(self.path, _BRIEF_PATIENCE / 1000, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
         with _closed_on_failure(connection), _waiting(connection, patient):
             if self._is_blank(connection):
                 if not create:

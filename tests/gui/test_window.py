@@ -14,6 +14,7 @@ from gui.settings_dialog import SettingsDialog
 from gui.window import MainWindow
 from gui.words_dialog import WordsDialog
 from imelm.settings_file import load_settings
+from imelm.user.store import Record
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -136,7 +137,9 @@ def test_selecting_while_composing_deletes_nothing(window, qtbot):
     assert window.editor.text() == "你好ni\n"
 
 
-def test_the_why_panel_shows_the_rival_split(window, qtbot):
+@pytest.mark.parametrize("learned", [[], [Record("现在", "xian zai", uses=50)]])
+def test_the_why_panel_shows_the_rival_split(window, qtbot, store, learned):
+    store.add(learned)
     qtbot.keyClicks(window.editor, "xianzaiquna")
     qtbot.waitUntil(
         lambda: "xi an zai qu na: 西安在去哪" in window.why.segmentations.accessibleDescription(), timeout=30_000
