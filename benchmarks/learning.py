@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from rapidfuzz.distance import Levenshtein
 from tqdm import tqdm
 
 import imelm
@@ -21,7 +22,8 @@ _PATIENCE = 30  # pages; after that the keys were not the text's, and the run is
 class Tally:
     characters: int = 0
     keys: int = 0
-    errors: int = 0  # times that the first candidate would not do
+    errors: int = 0  # wrong characters in the first candidate
+    picks: int = 0  # of a later candidate, to put them right
 
 
 def _runs(text: str, limit: int) -> Iterator[tuple[str, str, str]]:
@@ -38,6 +40,7 @@ def type_run(composer: imelm.Composer, keys: str, text: str) -> Tally | None:
     tally, rest = Tally(len(text), len(keys)), text
     for key in keys:
         view = composer.press(key)
+    tally.errors = Levenshtein.distance(view.candidates[0].text, text)
     while rest and view.candidates and view.page < _PATIENCE:
         right = [
             (len(candidate.text), -place)
@@ -47,7 +50,7 @@ def type_run(composer: imelm.Composer, keys: str, text: str) -> Tally | None:
         tally.keys += 1
         if right:
             length, place = max(right)
-            tally.errors += bool(place or view.page)
+            tally.picks += bool(place or view.page)
             rest, keys = rest[length:], keys[view.candidates[-place].ends[-1] :]
             view = composer.press(str(1 - place))
         elif view.more_pages:
@@ -71,6 +74,7 @@ def replay(text: str, limit: int, context: bool, model: Path | None) -> tuple[Ta
                 total.characters += tally.characters
                 total.keys += tally.keys
                 total.errors += tally.errors
+                total.picks += tally.picks
     return totals
 
 
@@ -81,7 +85,7 @@ def main() -> None:
     parser.add_argument("--no-context", action="store_true", help="as in an application that shows none")
     parser.add_argument("--model", type=Path)
     options = parser.parse_args()
-    print(f"{'':28} characters  errors off    on  change  keys/character off     on")
+    print(f"{'':28} characters  errors off    on  change  picks off    on  keys/character off     on")
     try:
         for path in options.documents:
             off, on = replay(read_text(path), options.characters, not options.no_context, options.model)
@@ -89,7 +93,7 @@ def main() -> None:
                 raise SystemExit(f"error: {path} holds no Chinese text")
             errors = f"{off.errors:10} {on.errors:5}  {(on.errors - off.errors) / max(off.errors, 1):+6.0%}"
             keys = f"{off.keys / off.characters:18.3f} {on.keys / on.characters:6.3f}"
-            print(f"{path.name:28} {off.characters:10}  {errors}  {keys}", flush=True)
+            print(f"{path.name:28} {off.characters:10}  {errors}  {off.picks:9} {on.picks:5}  {keys}", flush=True)
     except (ImelmError, OSError) as error:
         raise SystemExit(f"error: {error}") from error
 

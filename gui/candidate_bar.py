@@ -48,15 +48,16 @@ class CandidateBar(QWidget):
         window = self.window()
         screen = window.screen().availableGeometry()
         room = window.rect() & QRect(window.mapFromGlobal(screen.topLeft()), screen.size())
-        if width >= _ROOMY:  # it can keep clear of whatever is beside the editor
-            room.setRight(min(room.right(), width))
-        size = self._lay_out(self._contents(view), max(room.width(), 200) - 2 * _MARGIN)
+        arrows = 2 * (2 * _PADDING + self.fontMetrics().horizontalAdvance("›"))  # they never wrap
+        # Where the editor is wide enough, the candidates keep clear of whatever is beside it.
+        width = min(max(width, _ROOMY), room.width() - arrows - 2 * _MARGIN)
+        size = self._lay_out(self._contents(view), max(width, 200))
         self.setVisible(bool(self.cells))
         if not self.cells:
             return
         below, above = cursor.bottom() + _GAP, cursor.top() - _GAP - size.height()
         top = below if below + size.height() <= room.bottom() else max(above, room.top())
-        left = max(min(cursor.left() - _PADDING, room.right() - size.width()), room.left())
+        left = max(min(cursor.left() - _PADDING, min(room.right(), room.left() + width) - size.width()), room.left())
         self.setGeometry(QRect(QPoint(left, top), size))
         self.raise_()
         self.update()
@@ -95,7 +96,7 @@ class CandidateBar(QWidget):
             trim += (small.horizontalAdvance(hint) + _GAP) * bool(hint)
             text = large.elidedText(cell.text, left, width - trim - _MARGIN)
             advance = trim + large.horizontalAdvance(text)
-            if x > _MARGIN and x + advance * (2 if cell.label == "‹" else 1) > width:
+            if cell.text and x > _MARGIN and x + advance > width:
                 x, y = _MARGIN, y + height
             self.cells.append(cell._replace(box=QRect(x, y, advance, height), text=text, hint=hint))
             x += advance

@@ -234,6 +234,8 @@ class Decoder:
         asked = ranked if thorough else [item for item in ranked if item[0] > top - margin]
         # Texts that end alike would get much the same answer.
         if thorough or (len({h.text[-2:] for _, h in asked}) > 1 and not self._in_mid_syllable(leader)):
+            if all(h and h.match.looseness == Looseness.INITIAL for h in (leader, leader.parent)):
+                self.tree.step([h.prefix for h in column.hypotheses])  # the next initial needs them; one batch does
             endings = self._scorer.endings([hypothesis for _, hypothesis in asked])
             endings += [min(endings)] * (len(ranked) - len(asked))
             ranked = [(score + ending, h) for (score, h), ending in zip(ranked, endings, strict=True)]

@@ -57,7 +57,7 @@ class TaughtWords:
         if not self._taught.has_words:
             return []
         found.sort(key=attrgetter("score"), reverse=True)
-        floor = found[0].score - self._tuning.initials_beam.revival_margin
+        floor = found[0].score - self._tuning.full_beam.revival_margin
         lifts: dict[Hypothesis, float] = {}
         whole: dict[str, Candidate] = {}
         revivals = self._tuning.revivals
