@@ -4,7 +4,6 @@ import errno
 import os
 import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import platformdirs
 
@@ -24,14 +23,15 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
         raise FileNotFoundError(errno.ENOENT, "No such folder", str(path.parent))
     if not os.access(path if path.exists() else path.parent, os.W_OK):  # renaming would not ask the file
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    with TemporaryDirectory(prefix=".imelm-", dir=path.parent) as folder:
-        partial = Path(folder, path.name)
-        with partial.open("wb") as file:
+    partial = path.with_name(f".{path.name}.partial")
+    partial.unlink(missing_ok=True)  # left by a kill
+    try:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
+            if path.exists():
+                shutil.copymode(path, partial)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, partial)
-        elif private:
-            partial.chmod(0o600)
         partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from os import fsync
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from safetensors.torch import save
 from torch import Tensor
 
 from imelm.errors import ModelError
+from imelm.files import write_atomically
 from training.network import Config, Network, ResidualConfig, build_network, config_from_dict
 
 FORMAT_VERSION = 1  # raise it when an older release could no longer read what this one writes
@@ -49,16 +49,6 @@ class Checkpoint:
         # Copies, because cuDNN keeps an LSTM's weights in one buffer and safetensors refuses shared ones.
         tensors = {name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in tensors.items()}
         write_atomically(path, save(tensors, {_HEADER_KEY: json.dumps(header, ensure_ascii=False)}))
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    """A kill or a power cut leaves the old file or the new one, never a part."""
-    partial = path.with_name(path.name + ".partial")
-    with partial.open("wb") as file:
-        file.write(content)
-        file.flush()
-        fsync(file.fileno())
-    partial.replace(path)
 
 
 def load_checkpoint(path: Path | str) -> Checkpoint:

@@ -11,8 +11,9 @@ from google.protobuf.message import DecodeError
 from onnx import helper, numpy_helper
 
 from imelm.errors import ImelmError, ModelError
+from imelm.files import write_atomically
 from imelm.model import FORMAT_VERSION, HEADER_KEY
-from training.checkpoint import Checkpoint, load_checkpoint, write_atomically
+from training.checkpoint import Checkpoint, load_checkpoint
 from training.network import ResidualLSTM, config_from_dict
 from training.step_graph import OPSETS, step_graph, stored_weight
 

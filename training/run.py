@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from imelm.errors import InputError
-from training.checkpoint import write_atomically
+from imelm.files import write_atomically
 from training.curve import draw_curves
 from training.hardware import Hardware
 from training.recipe import Recipe

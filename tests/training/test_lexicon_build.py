@@ -23,18 +23,14 @@ def test_a_small_corpus_becomes_a_lexicon(tmp_path):
     (tmp_path / "zh.xml").write_text('<a><annotation cp="🏦" type="tts">银行</annotation></a>', "utf-8")
     counts = count_corpus(paths, LISTED)
     new = new_words(paths, counts, {*LISTED, "区块"})
-    (tmp_path / "lexicon").write_bytes(
-        build_lexicon(counts, LISTED, {}, new, emoji_by_word(tmp_path / "zh.xml"))
-    )
+    (tmp_path / "lexicon").write_bytes(build_lexicon(counts, LISTED, {}, new, emoji_by_word(tmp_path / "zh.xml")))
 
     lexicon = Lexicon(tmp_path / "lexicon")
     assert list(lexicon.word_lengths("区块链", ["qu", "kuai", "lian"])) == [3]
     assert list(lexicon.word_lengths("说服", ["shui", "fu"])) == [2]
     assert list(lexicon.word_lengths("银行", ["yin", "xing"])) == []
     yin = lexicon.reading("银", "yin")
-    right, wrong = (
-        lexicon.pair_evidence(yin, lexicon.reading("行", syllable))[1] for syllable in ("hang", "xing")
-    )
+    right, wrong = (lexicon.pair_evidence(yin, lexicon.reading("行", syllable))[1] for syllable in ("hang", "xing"))
     assert right > -0.1
     assert -math.inf < wrong < -4
     assert lexicon.latin_word("python")[0] == "Python"

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from imelm.errors import ImelmError, InputError
-from training.checkpoint import write_atomically
+from imelm.files import write_atomically
 from training.lexicon.build import build_lexicon
 from training.lexicon.counts import count_corpus
 from training.lexicon.dictionaries import jieba_counts, listed_readings
