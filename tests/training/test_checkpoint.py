@@ -71,7 +71,7 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     path = tmp_path / "model.safetensors"
     checkpoint_of(RESIDUAL).save(path)
     before = path.read_bytes()
-    monkeypatch.setattr("training.checkpoint.fsync", disk_full)
+    monkeypatch.setattr("os.fsync", disk_full)
     with pytest.raises(OSError, match="No space"):
         checkpoint_of(RESIDUAL).save(path)
     assert path.read_bytes() == before
