@@ -97,5 +97,5 @@ def building(inputs: Inputs) -> Iterator[Line]:
 
         os.environ["XDG_CACHE_HOME"] = str(inputs.scratch)
         files = sorted(inputs.corpus.glob("*.txt*"))
-        yield Line("Corpus tokenising", timed(load_corpus, files, "utf-8", lambda message: None), "s")
+        yield Line("Corpus tokenising, one core", timed(load_corpus, files, "utf-8", lambda message: None), "s")
         yield Line("Lexicon build", _command("training.lexicon", inputs.corpus, inputs.scratch / "lexicon"), "s")
