@@ -21,7 +21,7 @@ MAX_CANDIDATES = 1_000_000
 MAX_TOTAL = 20_000_000  # characters in one call
 MAX_KEYS = 1_000
 MAX_LIMIT = 200
-RANK_CONTEXT = 512  # tokens; the model was trained on 96 at a time, and more change little
+RANK_CONTEXT = 512  # tokens; the model was trained on 96 at a time
 
 
 @dataclass(frozen=True, slots=True)

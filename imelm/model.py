@@ -12,8 +12,6 @@ from imelm.assets import SHIPPED_MODEL
 from imelm.errors import ModelError
 from imelm.tokens import Vocabulary
 
-__all__ = ["FORMAT_VERSION", "HEADER_KEY", "SHIPPED_MODEL", "Floats", "Model", "Step"]
-
 FORMAT_VERSION = 1  # raise it when an older release could no longer run what the export writes
 HEADER_KEY = "imelm"
 

@@ -1,7 +1,7 @@
 """Traditional characters. The model knows simplified ones, so text is converted on its way in and out."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 _CONVERSIONS = {"traditional": ("s2tw", "tw2s"), "hong-kong": ("s2hk", "hk2s")}
 _BIG5_COMMON = b"\xa4\x40", b"\xc6\x7e"
@@ -17,6 +17,7 @@ def _conversion(name: str) -> Callable[[str], str]:
     return lambda text: str(convert(text.encode(errors="replace").decode().replace("\0", "?")))
 
 
+@lru_cache(1)  # the Composer asks again for the same context at every key
 def to_simplified(text: str, script: str) -> str:
     return _conversion(_CONVERSIONS[script][1])(text) if script in _CONVERSIONS else text
 

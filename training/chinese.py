@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import torch
 
+from imelm.assets import SHIPPED_MODEL
 from imelm.errors import InputError, ModelError
-from imelm.model import SHIPPED_MODEL
 from imelm.tokens import Vocabulary
 from training.batches import Batch, Batches
 from training.checkpoint import Checkpoint, load_checkpoint

@@ -83,7 +83,8 @@ class Composer:
             handled = self._route(key)
         self._spaced = spacing
         if not handled and self._commit and len(key) == 1:  # some applications would insert the key first
-            handled = self._emit_instead(key, key, always=True)
+            self._emit(key)
+            handled = True
         if not handled:
             self._pass_through(key)
         return self._take_view(handled)
@@ -184,7 +185,7 @@ class Composer:
                 self._choose(self._menu.index)
             self._prediction = ""
             self._learner.keep_lesson()  # a Backspace now would delete this key, not the choice
-            return self._start(key) or self._emit_instead(key, key, always=True)
+            return self._start(key)
         return True
 
     def _ends_sentence(self, key: str) -> bool:
@@ -200,7 +201,9 @@ class Composer:
         if typed.endswith(".") and key in " .":  # nothing came after it, so it was a full stop
             self._composition.keys, key = typed[:-1], "."
         self._commit_raw()
-        return key == " " or self._emit_instead(key, self._marked(key), always=True)
+        if key != " ":
+            self._emit(self._widened(self._marked(key)))
+        return True
 
     def _settle_mark(self, key: str) -> bool:
         """Commit the waiting mark as this key suggests, and say whether that used the key up."""
@@ -287,12 +290,12 @@ class Composer:
                 if not self._learner.hides(word.text):
                     self._prediction = forms(word.text, self._settings.script, self._model_context)[0]
 
-    def _emit_instead(self, key: str, text: str, *, always: bool = False) -> bool:
-        """A key that would come out unchanged is left to the application, unless `always`."""
+    def _emit_instead(self, key: str, text: str) -> bool:
+        """A key that would come out unchanged is left to the application."""
         text = self._widened(text)
-        if always or text != key:
+        if text != key:
             self._emit(text)
-        return always or text != key
+        return text != key
 
     def _widened(self, text: str) -> str:
         return punctuation.full_width(text) if self._settings.full_width else text
