@@ -1,12 +1,25 @@
 """The examples offered on first launch, and the key reference."""
 
+from itertools import zip_longest
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from gui.labels import tr
 from gui.plain import close_button, label
+from imelm.schemes import FullPinyin, Scheme, Shuangpin
 
-EXAMPLES = ("xianzaiquna", "zhrmghg", "woyongpythonxiedaima", "zhognguo")
+
+def examples(scheme: Scheme) -> list[str]:
+    """Keys for a sentence, for initials, for English among Chinese, and for a slip if the scheme mends them."""
+
+    def spelt(syllables: str) -> str:
+        return "".join(scheme.codes(syllable)[0] for syllable in syllables.split())
+
+    between = "'" if isinstance(scheme, Shuangpin) else ""  # there, two initials in a row spell a syllable
+    initials = between.join(min(scheme.initials(s)) for s in ("zhong", "hua", "ren", "min", "gong", "he", "guo"))
+    mixed = f"{spelt('wo yong')}python{spelt('xie dai ma')}"
+    return [spelt("xian zai qu na"), initials, mixed] + ["zhognguo"] * scheme.mends_slips
 
 
 class Welcome(QWidget):
@@ -17,9 +30,10 @@ class Welcome(QWidget):
     def __init__(self) -> None:
         super().__init__()
         row = QHBoxLayout()
-        for keys in EXAMPLES:
-            button = QPushButton(keys)
-            button.clicked.connect(lambda _=False, keys=keys: self.tried.emit(keys))
+        self._examples = [QPushButton() for _ in examples(FullPinyin())]
+        self._keys: list[str] = []
+        for index, button in enumerate(self._examples):
+            button.clicked.connect(lambda _=False, index=index: self.tried.emit(self._keys[index]))
             row.addWidget(button)
         row.addStretch()
         for text, signal in ((tr("All &keys"), self.keys_wanted), (tr("&Got it"), self.dismissed)):
@@ -33,6 +47,12 @@ class Welcome(QWidget):
         )
         column.addWidget(label(text))
         column.addLayout(row)
+
+    def spell_in(self, scheme: Scheme) -> None:
+        self._keys = examples(scheme)
+        for button, keys in zip_longest(self._examples, self._keys):
+            button.setText(keys or "")
+            button.setVisible(bool(keys))
 
 
 class KeyReference(QDialog):

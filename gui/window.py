@@ -22,6 +22,7 @@ from gui.plain import label
 from gui.theme import apply_theme, text_font
 from gui.why_panel import WhyPanel
 from imelm.composer.view import View
+from imelm.schemes import SCHEMES
 from imelm.user.store import UserStore
 
 if TYPE_CHECKING:
@@ -167,6 +168,7 @@ class MainWindow(QMainWindow):
         faults = [*self._faults, tr("Settings are not being saved: {}").format(fault)] if fault else self._faults
         self.banner.setText("\n".join(faults))
         self.banner.setVisible(bool(faults))
+        self.welcome.spell_in(SCHEMES[settings.scheme])
         self.welcome.setVisible(settings.welcome)
         self.why.setVisible(settings.why_panel)
         self._show_why.setChecked(settings.why_panel)

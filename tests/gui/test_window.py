@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt
 from PySide6.QtGui import QFontDatabase, QKeyEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 import gui
 from gui import labels
@@ -63,6 +63,16 @@ def test_typing_xianzaiquna_and_space(window, qtbot):
     qtbot.keyClick(window.editor, Key.Key_Space)
     assert window.editor.text() == "现在去哪"
     assert not window.editor.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+
+
+@pytest.mark.parametrize(("scheme", "slip"), [("pinyin", "中国"), ("xiaohe", ""), ("ziguang", "")])
+def test_the_examples_are_spelt_in_the_users_scheme(window, settings, qtbot, scheme, slip):
+    settings.update(scheme=scheme)
+    for button in window.welcome.findChildren(QPushButton):
+        if button.isVisible() and "&" not in button.text():
+            button.click()
+            qtbot.keyClick(window.editor, Key.Key_Space)
+    assert window.editor.text() == f"现在去哪中华人民共和国我用Python写代码{slip}"
 
 
 def test_no_key_is_lost_while_the_model_loads(launch, qtbot):
