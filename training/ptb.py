@@ -4,15 +4,16 @@ import argparse
 import json
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from tqdm import tqdm
 
 from imelm.errors import InputError
-from training.batches import Streams, every_token
+from training.batches import Batch, Streams, every_token
 from training.command import add_run_options, execute, with_options
 from training.evaluation import DynamicEvaluation, perplexity
 from training.hardware import Hardware
@@ -22,7 +23,7 @@ from training.ptb_recipes import RECIPES
 from training.recipe import Recipe
 from training.run import RunRequest
 from training.trainer import Task, train
-from training.treebank import END_ID, Splits, download, load_splits
+from training.treebank import END_ID, Splits, Words, download, load_splits
 
 _COUNTED = {
     "unigram": (1, NGrams.maximum_likelihood),
@@ -31,6 +32,7 @@ _COUNTED = {
     "kn5": (5, NGrams.kneser_ney),
 }
 _CURVE_COLUMNS = 16  # the curve reads valid in parallel pieces; the reported figure reads it in one
+_STATIC_SEGMENT = 512  # tokens scored at once
 _DYNAMIC_SEGMENT = 20  # tokens between updates; 5 scored no better on valid, and is slower
 _DYNAMIC_RATES = (0.001, 0.002, 0.003, 0.005, 0.008)
 _DYNAMIC_TUNING_TOKENS = 6_000  # of valid, to choose the rate on
@@ -109,10 +111,7 @@ def _fit(arguments: argparse.Namespace, splits: Splits, hardware: Hardware) -> d
             result = json.loads(run.result.read_bytes())
         else:
             run.say("Scoring valid and test, token by token.")
-            valid, test = (
-                perplexity(network, every_token(torch.from_numpy(split), END_ID))
-                for split in (splits.valid, splits.test)
-            )
+            valid, test = (perplexity(network, _read(split, _STATIC_SEGMENT)) for split in (splits.valid, splits.test))
             result = {
                 "name": arguments.recipe,
                 "corpus": "Words",
@@ -128,13 +127,19 @@ def _fit(arguments: argparse.Namespace, splits: Splits, hardware: Hardware) -> d
     return result
 
 
+def _read(words: Words, segment: int) -> Iterable[Batch]:
+    """A split as one stream. With a progress bar, since a large model takes minutes over it on a CPU."""
+    segments = list(every_token(torch.from_numpy(words), END_ID, length=segment))
+    return tqdm(segments, "Scoring", unit="token", unit_scale=segment, disable=None, leave=False)
+
+
 def _evaluate_dynamically(network: Network, task: Task, splits: Splits) -> dict[str, float]:
     started = time.process_time()
     steps = range(min(_DYNAMIC_CALIBRATION_STEPS, task.batches.steps_per_epoch))
     evaluation = DynamicEvaluation.calibrate(network, map(task.batches.at, steps))
 
-    def score(tokens: np.ndarray[Any, Any], rate: float) -> float:
-        return evaluation.perplexity(every_token(torch.from_numpy(tokens), END_ID, length=_DYNAMIC_SEGMENT), rate)
+    def score(words: Words, rate: float) -> float:
+        return evaluation.perplexity(_read(words, _DYNAMIC_SEGMENT), rate)
 
     rate = min(_DYNAMIC_RATES, key=lambda rate: score(splits.valid[:_DYNAMIC_TUNING_TOKENS], rate))
     return {

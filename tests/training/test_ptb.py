@@ -4,6 +4,7 @@ import subprocess
 import sys
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ import training
 from training import ptb
 from training.checkpoint import load_checkpoint
 from training.hardware import Hardware
-from training.learner import Learner
+from training.learner import Learner, _Objective
 from training.network import NO_DROPOUT
 from training.ptb_recipes import RECIPES
 from training.recipe import SGD
@@ -149,6 +150,27 @@ def test_an_fp16_overflow_skips_the_step_and_lowers_the_scale(words):
         losses = [learner.step(task.batches.at(step), 1.0, 0.0) for step in range(40)]
     assert learner.snapshot()["loss_scale"] < 2**28
     assert losses[-1] < losses[0] / 2
+
+
+@pytest.mark.parametrize("name", ["tutorial", "fast"])
+def test_the_gpus_branches_compile_whole_and_reach_every_weight(words, monkeypatch, name):
+    """On the meta device, which is no CPU and has shapes but no values."""
+    monkeypatch.setattr(torch, "compile", partial(torch.compile, backend="eager", fullgraph=True))
+    task = ptb.build_task(RECIPES[name], load_splits(words), seed=1)
+    network, batch = task.new_network().to("meta"), task.batches.at(0).map(lambda tensor: tensor.to("meta"))
+    objective = _Objective(network, word_end_weight=0.3, compiles=True)
+    _, _, state = objective(batch.inputs, batch.targets, batch.targets % 2, None)
+    objective(batch.inputs, batch.targets, batch.targets % 2, state)[0].backward()
+    assert [name for name, weight in network.named_parameters() if weight.requires_grad and weight.grad is None] == []
+
+
+def test_a_run_resumes_on_the_gpu_if_there_is_one(words, during_step):
+    arguments = ["--data", str(words), "--recipe", "fast", "--dynamic", "--out", "run"]
+    during_step(33)
+    assert [ptb.main(arguments), ptb.main(arguments)] == [130, 0]
+    result = result_of("run")
+    assert (result["hardware"]["precision"] == "float16") == torch.cuda.is_available()
+    assert max(result["test_perplexity"], result["dynamic_test_perplexity"]) < 4
 
 
 def test_two_processes_under_torchrun_learn_what_one_does(command, words):
