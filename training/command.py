@@ -4,6 +4,7 @@ import argparse
 import math
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -54,22 +55,24 @@ def with_options(recipe: Recipe, arguments: argparse.Namespace) -> Recipe:
 def execute(parser: argparse.ArgumentParser, job: Job, argv: Sequence[str] | None) -> int:
     """Run `job`, and turn whatever the user can put right into one line and an exit status."""
     arguments = parser.parse_args(argv)
-    try:
-        if arguments.json:  # checked now, not after hours of training
-            if arguments.json.is_dir():
-                raise InputError(f"--json takes a file, but {arguments.json} is a folder")
-            arguments.json.parent.mkdir(parents=True, exist_ok=True)
-        with open_hardware(force_cpu=arguments.cpu, force_fp32=arguments.fp32) as hardware:
+    # The hardware closes last. An exception still holds the model, and DDP can hang if it outlives its process group.
+    with ExitStack() as held:
+        try:
+            if arguments.json:  # checked now, not after hours of training
+                if arguments.json.is_dir():
+                    raise InputError(f"--json takes a file, but {arguments.json} is a folder")
+                arguments.json.parent.mkdir(parents=True, exist_ok=True)
+            hardware = held.enter_context(open_hardware(force_cpu=arguments.cpu, force_fp32=arguments.fp32))
             result = job(arguments, hardware)
-        if result and arguments.json:
-            write_json(arguments.json, result)
-    except KeyboardInterrupt as interruption:
-        print(str(interruption) or "Interrupted.", file=sys.stderr)
-        return 130
-    except torch.OutOfMemoryError:
-        print("error: the GPU is out of memory; try a smaller --batch", file=sys.stderr)
-        return 1
-    except (ImelmError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
+            if result and arguments.json:
+                write_json(arguments.json, result)
+        except KeyboardInterrupt as interruption:
+            print(str(interruption) or "Interrupted.", file=sys.stderr)
+            return 130
+        except torch.OutOfMemoryError:
+            print("error: the GPU is out of memory; try a smaller --batch", file=sys.stderr)
+            return 1
+        except (ImelmError, OSError) as error:
+            print(f"error: {error}", file=sys.stderr)
+            return 1
     return 0

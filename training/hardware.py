@@ -6,6 +6,7 @@ import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
@@ -66,6 +67,9 @@ def open_hardware(*, force_cpu: bool = False, force_fp32: bool = False) -> Itera
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
         yield Hardware(device, dtype, compiles)
         return
+    # DDP would import this later, and its default arguments would then keep the group's threads alive
+    # until Python exits, where they can abort the process.
+    import_module("torch.distributed.nn")
     # With gloo beside NCCL, the processes can agree on small things without waiting for the GPU.
     dist.init_process_group("cpu:gloo,cuda:nccl" if on_gpu else "gloo")
     try:

@@ -173,15 +173,29 @@ def test_a_run_resumes_on_the_gpu_if_there_is_one(words, during_step):
     assert max(result["test_perplexity"], result["dynamic_test_perplexity"]) < 4
 
 
+def under_torchrun(*arguments):
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}
+    subprocess.run([*torchrun, "--nproc-per-node=2", *arguments], env=environment, check=True, timeout=300)
+
+
 def test_two_processes_under_torchrun_learn_what_one_does(command, words):
     options = "--recipe small --fp32 --epochs 1"
     command(f"{options} --out one")
-    torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
-    arguments = ["--nproc-per-node=2", "-m", "training.ptb", "--cpu", "--data", words, "--out", "two"]
-    environment = os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}
-    subprocess.run([*torchrun, *arguments, *options.split()], env=environment, check=True, timeout=300)
+    under_torchrun("-m", "training.ptb", "--cpu", "--data", words, "--out", "two", *options.split())
     assert result_of("two")["hardware"]["processes"] == 2
     assert_same_model("two", "one", tolerance=1e-4)
+
+
+@pytest.mark.parametrize(("ending", "saved"), [("finished", "model"), ("interrupted", "resume")])
+def test_no_communication_thread_outlives_the_process_group(words, ending, saved):
+    """Now and then, one that does aborts the process or hangs it."""
+    script = Path(__file__).with_name("list_threads.py")
+    under_torchrun(script, ending, "--cpu", "--data", words, "--epochs", "1", "--out", "run")
+    assert Path(f"run/{saved}.safetensors").exists()
+    for rank in range(2):
+        names = Path(f"threads{rank}").read_text()
+        assert names and "gloo" not in names
 
 
 def test_without_the_train_extra_the_command_says_so_in_one_line():
