@@ -53,7 +53,7 @@ class Streams:
         return Batch(window[:-1], window[1:], continues=index > 0)
 
 
-def every_token(tokens: Tensor, opening: int, *, columns: int = 1, length: int = 512) -> Iterator[Batch]:
+def every_token(tokens: Tensor, opening: int, *, length: int, columns: int = 1) -> Iterator[Batch]:
     """Batches in which each token is a target exactly once, the first one after `opening`."""
     padding = (0, -len(tokens) % columns)
     inputs = torch.nn.functional.pad(torch.cat((torch.tensor([opening]), tokens[:-1])), padding)

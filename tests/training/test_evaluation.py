@@ -42,8 +42,8 @@ def test_dynamic_evaluation_learns_from_the_past_only_and_restores_the_network(n
     weights, repeating = deepcopy(network.state_dict()), torch.tensor([3, 7, 5] * 60)
     streams = Streams(torch.randint(12, (200,)), batch=4, length=10)
     dynamic = DynamicEvaluation.calibrate(network, map(streams.at, range(4)))
-    static = perplexity(network, every_token(repeating, 0))
+    static = perplexity(network, every_token(repeating, 0, length=512))
 
     assert dynamic.perplexity(every_token(repeating, 0, length=6), rate=0.01) < static / 2
-    assert dynamic.perplexity(every_token(repeating, 0), rate=0.01) == pytest.approx(static)
+    assert dynamic.perplexity(every_token(repeating, 0, length=512), rate=0.01) == pytest.approx(static)
     torch.testing.assert_close(network.state_dict(), weights, rtol=0, atol=0)
