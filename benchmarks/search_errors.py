@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.typing_sets import Row
-from imelm.converter import Converter
-from imelm.engine import load_model
-from imelm.lattice import Lattice
-from imelm.lexicon import Indices
-from imelm.spelling import Match
-from imelm.tokens import code_points
+from imelm.candidates.converter import Converter
+from imelm.lm.model import load_model
+from imelm.lm.tokens import code_points
+from imelm.pinyin.lexicon import Indices
+from imelm.pinyin.spelling import Match
+from imelm.search.lattice import Lattice
 from imelm.tuning import Beam, Tuning
 
 _WIDE = Tuning().searching(Beam(24, 96, margin=25, twin_margin=math.inf, arc_margin=25))

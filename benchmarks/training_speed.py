@@ -9,13 +9,13 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
-from training.batches import Batch, Streams
 from training.command import positive
-from training.hardware import Hardware, open_hardware
-from training.learner import Learner
-from training.network import PlainConfig
+from training.data.batches import Batch, Streams
+from training.models.network import PlainConfig
 from training.ptb_recipes import RECIPES
-from training.recipe import Recipe
+from training.trainer.hardware import Hardware, open_hardware
+from training.trainer.optimisation import Optimisation
+from training.trainer.recipe import Recipe
 
 Step = Callable[[Batch], float]
 
@@ -50,8 +50,8 @@ def plain_step(recipe: Recipe, device: torch.device) -> Step:
 
 
 def trainer_step(recipe: Recipe, hardware: Hardware) -> Step:
-    learner = Learner(recipe.new_network(torch.ones(recipe.config.vocabulary_size)), recipe, hardware)
-    return lambda batch: learner.step(batch, rate_factor=1.0, progress=0.0)
+    optimisation = Optimisation(recipe.new_network(torch.ones(recipe.config.vocabulary_size)), recipe, hardware)
+    return lambda batch: optimisation.step(batch, rate_factor=1.0, progress=0.0)
 
 
 def tokens_per_second(step: Step, batches: Streams, seconds: float) -> float:

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from imelm.errors import InputError
+from imelm.han import HAN
 
 CONTEXT_LENGTH = 64
-HAN_RUN = re.compile("[\u4e00-\u9fff]+")
+HAN_RUN = re.compile(f"{HAN}+")
 _CLAUSE_LENGTHS = range(4, 25)
 
 

@@ -1,5 +1,5 @@
 """`python -m gui` is the `imelm` command."""
 
-from imelm.cli import main
+from imelm.cli.main import main
 
 main()

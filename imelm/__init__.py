@@ -4,16 +4,18 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+__version__ = "0.2.0"
+
 # ONNX Runtime reads this as it loads, so it is set before any module here can import it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from imelm.api import Ranked, convert, perplexity, predict, rank, surprises
     from imelm.candidate import Candidate, Prediction
-    from imelm.composer.machine import Composer
+    from imelm.composer.composer import Composer
     from imelm.composer.view import View
     from imelm.errors import ImelmError
-    from imelm.settings import Settings
+    from imelm.user.settings import Settings
     from imelm.user.store import UserStore
 
 __all__ = [
@@ -32,9 +34,9 @@ __all__ = [
     "surprises",
 ]
 _HOMES = {
-    "Composer": "composer.machine",
+    "Composer": "composer.composer",
     "ImelmError": "errors",
-    "Settings": "settings",
+    "Settings": "user.settings",
     "UserStore": "user.store",
     "View": "composer.view",
 }

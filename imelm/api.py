@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from imelm.candidate import Candidate, Prediction
-from imelm.converter import Converter
-from imelm.engine import ModelPath, load_lexicon, load_model
+from imelm.candidates.converter import Converter
 from imelm.errors import InputError
-from imelm.keys import normalise_keys
-from imelm.prefixes import Prefix, PrefixTree
-from imelm.ranking import character_log_probs
-from imelm.settings import Settings
-from imelm.taught import Taught
+from imelm.lm.model import ModelPath, load_model
+from imelm.lm.ranking import character_log_probs
+from imelm.lm.state_cache import Prefix, PrefixTree
+from imelm.pinyin.keys import normalise_keys
+from imelm.pinyin.lexicon import load_lexicon
+from imelm.search.user_lexicon import Taught
 from imelm.tuning import Tuning
+from imelm.user.settings import Settings
 
 MAX_TEXT = 10_000  # characters in one candidate
 MAX_CANDIDATES = 1_000_000

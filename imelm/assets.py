@@ -1,7 +1,8 @@
-"""Where the shipped files are: beside the package, in a checkout and in an installation alike."""
+"""Where the shipped files are: inside the package in an installation, and beside it in a checkout."""
 
 from pathlib import Path
 
-_FOLDER = Path(__file__).resolve().parent.parent / "assets"
-SHIPPED_MODEL = _FOLDER / "chinese.onnx"
-SHIPPED_LEXICON = _FOLDER / "lexicon.safetensors"
+_PACKAGE = Path(__file__).resolve().parent
+ASSETS = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "assets"
+SHIPPED_MODEL = ASSETS / "chinese.onnx"
+SHIPPED_LEXICON = ASSETS / "lexicon.safetensors"

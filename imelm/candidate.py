@@ -12,6 +12,8 @@ class Candidate:
     syllables: tuple[str, ...]  # rightly spelt, ü as v: one for each Han character or Latin word
     ends: tuple[int, ...]  # how many keys are used up after each syllable
     corrected: bool = False  # a slip or a fuzzy sound was mended, so show `syllables`
+    words: tuple[str, ...] = ()  # the text as the search split it into words; empty if it is all one
+    confidence: tuple[float, ...] = ()  # for each character, the probability that it is the one meant
 
 
 @dataclass(frozen=True, slots=True)

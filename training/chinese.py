@@ -14,20 +14,20 @@ import torch
 
 from imelm.assets import SHIPPED_MODEL
 from imelm.errors import InputError, ModelError
-from imelm.tokens import Vocabulary
-from training.batches import Batch, Batches
-from training.checkpoint import Checkpoint, load_checkpoint
+from imelm.lm.tokens import Vocabulary
 from training.command import add_run_options, execute, positive, with_options
-from training.corpus import Corpus, ids_in, load_corpus
-from training.evaluation import perplexity
-from training.export import export, restore
-from training.hardware import Hardware
-from training.network import Network, ResidualConfig, ResidualLSTM
-from training.recipe import Budget, LinearDecay, MuonAdamW, Recipe
-from training.rehearsal import Rehearsal
-from training.run import RunRequest
-from training.trainer import Task, train
-from training.windows import Windows
+from training.data.batches import Batch, Batches
+from training.data.corpus import Corpus, ids_in, load_corpus
+from training.data.rehearsal import Rehearsal
+from training.data.windows import Windows
+from training.export.onnx_file import export, restore
+from training.models.checkpoint import Checkpoint, load_checkpoint
+from training.models.network import Network, ResidualConfig, ResidualLSTM
+from training.trainer.evaluation import perplexity
+from training.trainer.hardware import Hardware
+from training.trainer.loop import Task, train
+from training.trainer.recipe import Budget, LinearDecay, MuonAdamW, Recipe
+from training.trainer.run import RunRequest
 
 FROM_SCRATCH = Recipe(
     ResidualConfig(vocabulary_size=7168),

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 import torch
 
 from imelm.errors import ImelmError, InputError
-from training.hardware import Hardware, open_hardware
-from training.recipe import Budget, Recipe
-from training.run import write_json
+from training.trainer.hardware import Hardware, open_hardware
+from training.trainer.recipe import Budget, Recipe
+from training.trainer.run import write_json
 
 Number = TypeVar("Number", int, float)
 Job = Callable[[argparse.Namespace, Hardware], Mapping[str, Any] | None]

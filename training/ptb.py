@@ -13,17 +13,17 @@ import torch
 from tqdm import tqdm
 
 from imelm.errors import InputError
-from training.batches import Batch, Streams, every_token
 from training.command import add_run_options, execute, with_options
-from training.evaluation import DynamicEvaluation, perplexity
-from training.hardware import Hardware
-from training.network import Network
-from training.ngram import NGrams
+from training.data.batches import Batch, Streams, every_token
+from training.data.treebank import END_ID, Splits, Words, download, load_splits
+from training.models.network import Network
+from training.models.ngram import NGrams
 from training.ptb_recipes import RECIPES
-from training.recipe import Recipe
-from training.run import RunRequest
-from training.trainer import Task, train
-from training.treebank import END_ID, Splits, Words, download, load_splits
+from training.trainer.evaluation import DynamicEvaluation, perplexity
+from training.trainer.hardware import Hardware
+from training.trainer.loop import Task, train
+from training.trainer.recipe import Recipe
+from training.trainer.run import RunRequest
 
 _COUNTED = {
     "unigram": (1, NGrams.maximum_likelihood),

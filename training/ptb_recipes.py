@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from training.network import NO_DROPOUT, Dropout, PlainConfig, ResidualConfig
-from training.recipe import SGD, Budget, EpochDecay, LinearDecay, MuonAdamW, Recipe
+from training.models.network import NO_DROPOUT, Dropout, PlainConfig, ResidualConfig
+from training.trainer.recipe import SGD, Budget, EpochDecay, LinearDecay, MuonAdamW, Recipe
 
 _WORDS = 10_000
 

@@ -12,7 +12,8 @@ import imelm
 from benchmarks.engines import timed_press
 from benchmarks.speed.table import Inputs, Line, timed
 from imelm.assets import SHIPPED_MODEL
-from imelm.engine import load_lexicon, load_model
+from imelm.lm.model import load_model
+from imelm.pinyin.lexicon import load_lexicon
 
 _TORCH_SAMPLE = 2_000  # its rate does not change past one batch, and 100,000 would take minutes
 
@@ -32,7 +33,7 @@ def _torch_ranker() -> Callable[[Sequence[str]], list[float]]:
     """The same weights in fp32, in batches of texts of like length, on all cores."""
     import torch
 
-    from training.export import restore
+    from training.export.onnx_file import restore
 
     network, vocabulary = restore(SHIPPED_MODEL).network(), load_model().vocabulary
 
@@ -93,7 +94,7 @@ def big_dictionary(inputs: Inputs) -> Iterator[Line]:
 
 def building(inputs: Inputs) -> Iterator[Line]:
     if inputs.corpus:
-        from training.corpus import load_corpus
+        from training.data.corpus import load_corpus
 
         os.environ["XDG_CACHE_HOME"] = str(inputs.scratch)
         files = sorted(inputs.corpus.glob("*.txt*"))

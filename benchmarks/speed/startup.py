@@ -20,7 +20,7 @@ def painted(*_): print(flush=True); os._exit(0)
 _EMPTY_WINDOW = (
     _ON_PAINT + "a = QApplication([]); w = type('W', (QWidget,), {'paintEvent': painted})(); w.show(); a.exec()"
 )
-_WINDOW = _ON_PAINT + "import gui.editor, imelm.cli; gui.editor.Editor.paintEvent = painted; imelm.cli.main([])"
+_WINDOW = _ON_PAINT + "from gui.window.editor import Editor; Editor.paintEvent = painted; import gui.__main__"
 _TYPE = """
 import sys, imelm
 composer = imelm.Composer()

@@ -15,8 +15,8 @@ def in_the_window(inputs: Inputs) -> Iterator[Line]:
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
-    from gui.live_settings import LiveSettings
-    from gui.window import MainWindow
+    from gui.window.live_settings import LiveSettings
+    from gui.window.main_window import MainWindow
     from imelm.user.store import UserStore
 
     application = QApplication([])

@@ -13,9 +13,9 @@ from gui.ibus import wire
 from gui.ibus.component import IMELM
 from gui.ibus.session import Session
 from gui.key_names import ShiftTap
-from gui.labels import tr, tr_notice
-from imelm.composer.machine import Composer
+from imelm.composer.composer import Composer
 from imelm.composer.view import View
+from imelm.translation import NO_NOTICE, tr
 
 INTERFACE = "org.freedesktop.IBus.Engine"
 _SECRET_PURPOSES = (8, 9)  # password, PIN
@@ -35,7 +35,7 @@ class Engine(ServiceInterface):
         self._session, self._emit = session, emit
         self._shift = ShiftTap()
         self._content_type = 0, 0
-        self._notice = ""  # stays up until the next key
+        self._notice = NO_NOTICE  # stays up until the next key
         self._has_surroundings = False  # whether this field tells what is in it
         self._shown, self._modes_shown = View(), self._modes()
 
@@ -55,7 +55,7 @@ class Engine(ServiceInterface):
         name = wire.name_of(keysym, state)
         if not name:
             return False
-        self._notice = ""
+        self._notice = NO_NOTICE
         handled = self._press(name)
         if not handled and len(name) > 1 and name not in _STAYING_KEYS and not self._has_surroundings:
             self._run(lambda composer: composer.set_context(""))  # it may have moved to another field
@@ -206,7 +206,7 @@ class Engine(ServiceInterface):
 def _note(view: View) -> str:
     """The line above the candidates. The preedit is kept as typed, so its syllables show here."""
     if view.notice or view.prediction:
-        return tr_notice(view.notice) or f"Tab  {view.prediction}"
+        return view.notice.translated() or f"Tab  {view.prediction}"
     if not view.candidates:
         return ""
     highlighted = view.candidates[view.highlight]

@@ -17,8 +17,8 @@ from dbus_fast.service import ServiceInterface, dbus_method
 from gui.ibus.component import BUS_NAME
 from gui.ibus.engine import INTERFACE, Engine
 from gui.ibus.session import Session
-from gui.labels import use_language
 from imelm.errors import ImelmError
+from imelm.translation import use_language
 from imelm.user.store import UserStore
 
 
@@ -52,7 +52,7 @@ class _Factory(ServiceInterface):
 def serve(model: Path | None) -> None:
     logging.disable()  # the D-Bus library logs the messages that it fails on, and they hold typed text
     language = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    use_language(chinese=language.startswith("zh"))
+    use_language(language)
     address = subprocess.run(["ibus", "address"], capture_output=True, text=True).stdout.strip()
     if ":" not in address:
         raise ImelmError("IBus is not running; it starts this command itself, once imelm is installed in it")

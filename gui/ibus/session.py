@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from imelm.composer.machine import Composer
+from imelm.composer.composer import Composer
 from imelm.composer.view import View
 from imelm.errors import ImelmError, SettingsError
-from imelm.settings_file import UNTIL_READ, load_settings, save_settings, settings_path
+from imelm.translation import NO_NOTICE, Notice
+from imelm.user.settings_file import UNTIL_READ, load_settings, save_settings, settings_path
 from imelm.user.store import UserStore
 
 
@@ -20,7 +21,7 @@ class Session:
         self._model, self._store, self._path = model, store, settings_path()
         self._composer: Composer | None = None
         self._modified: int | None = -1
-        self._fault, self._other_script = "", "traditional"
+        self._fault, self._other_script = NO_NOTICE, "traditional"
         self.settings = UNTIL_READ
         self.view = View()
         self.private_field = self.private_mode = False
@@ -37,11 +38,11 @@ class Session:
             view = action(composer) or composer.view
             if composer.settings is not before:  # switched by a key
                 self.change(**composer.settings.changes_from(before))
-            self.view, self._fault = replace(view, notice=self._fault) if self._fault else view, ""
+            self.view, self._fault = replace(view, notice=self._fault) if self._fault else view, NO_NOTICE
         except Exception as error:
             # Only the kind of failure: its message or its traceback could hold what was typed.
             print(f"imelm: {type(error).__name__} while handling a key", file=sys.stderr)
-            notice = str(error) if isinstance(error, ImelmError) else ""
+            notice = Notice.of_error(error) if isinstance(error, ImelmError) else NO_NOTICE
             self._composer, self.view = None, View(commit=self.view.typed, handled=False, notice=notice)
         return self.view
 
@@ -50,7 +51,7 @@ class Session:
         try:
             save_settings(self._path, changes)
         except SettingsError as error:
-            self._fault = str(error)
+            self._fault = Notice.of_error(error)
         self._apply_settings()
 
     def switch_script(self) -> None:
@@ -73,7 +74,7 @@ class Session:
             try:
                 self.settings = load_settings(self._path)
             except SettingsError as error:
-                self._fault = str(error)
+                self._fault = Notice.of_error(error)
 
     def _apply_settings(self) -> None:
         wanted = replace(self.settings, prediction=self.settings.ibus_prediction)

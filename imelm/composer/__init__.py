@@ -1,1 +1,4 @@
-"""The typing state machine that every front end drives."""
+"""The typing state machine, and the `Session` through which every front end drives it.
+
+It may import every other sub-package but `cli`, and no toolkit.
+"""

@@ -6,9 +6,9 @@ from datetime import datetime
 
 from imelm.candidate import Candidate
 from imelm.composer.menu import Entry
-from imelm.lexicon import Lexicon
-from imelm.script import forms
-from imelm.settings import Settings
+from imelm.pinyin.lexicon import Lexicon
+from imelm.pinyin.scripts import forms
+from imelm.user.settings import Settings
 
 _REACH = 2  # only one of the first candidates brings extras, so that they do not crowd the page
 _CLOCK_WORDS: dict[tuple[str, ...], str] = {("ri", "qi"): "日期", ("shi", "jian"): "时间"}

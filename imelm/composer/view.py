@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from imelm.candidate import Candidate
+from imelm.translation import NO_NOTICE, Notice
 
 MAX_CONTEXT = 1000  # characters before the cursor; a front end need send no more
 
@@ -29,4 +30,4 @@ class View:
     page: int = 0
     more_pages: bool = False
     prediction: str = ""  # the next word, which Tab takes
-    notice: str = ""  # something to tell the user, once
+    notice: Notice = NO_NOTICE  # something to tell the user, once

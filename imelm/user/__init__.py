@@ -1,1 +1,4 @@
-"""What the user has taught: the store, how it learns, and dictionary files."""
+"""What belongs to the user: the store, how it learns, dictionary files and settings.
+
+It may import `candidates`, `search`, `lm` and `pinyin`.
+"""

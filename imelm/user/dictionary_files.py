@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from imelm.engine import load_lexicon
 from imelm.errors import InputError
 from imelm.files import write_atomically
-from imelm.script import to_simplified
-from imelm.taught import LONGEST_WORD
+from imelm.pinyin.lexicon import load_lexicon
+from imelm.pinyin.scripts import to_simplified
+from imelm.search.user_lexicon import LONGEST_WORD
+from imelm.translation import Notice
 from imelm.user.pronouncer import Pronouncer
 from imelm.user.store import HABIT, Record, UserStore
 
@@ -34,8 +35,8 @@ class ImportReport:
     skipped: list[tuple[int, str]] = field(default_factory=list)  # line number and reason
 
     @property
-    def summary(self) -> str:
-        return f"{self.added:,} added, {self.known:,} already known, {len(self.skipped):,} skipped"
+    def summary(self) -> Notice:
+        return Notice("{:,} added, {:,} already known, {:,} skipped", self.added, self.known, len(self.skipped))
 
 
 def import_file(store: UserStore, path: Path, encoding: str = "utf-8") -> ImportReport:

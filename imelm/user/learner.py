@@ -7,12 +7,13 @@ from functools import partial
 from itertools import chain
 
 from imelm.candidate import Candidate, Choice
-from imelm.engine import load_lexicon
 from imelm.errors import StoreError
-from imelm.taught import TaughtWord
+from imelm.pinyin.lexicon import load_lexicon
+from imelm.search.user_lexicon import TaughtWord
+from imelm.translation import NO_NOTICE, Notice
 from imelm.tuning import Tuning
-from imelm.user.lessons import Teacher, word_of
-from imelm.user.store import HABIT, Lesson, UserStore, Word, Write
+from imelm.user.store import HABIT, Update, UserStore, Word, Write
+from imelm.user.updates import Teacher, word_of
 
 _HABIT_REACH = 50  # candidates searched for the habit, before it is made up from the store
 
@@ -25,11 +26,11 @@ class Learner:
         self._hidden: set[str] = set()
         self._hidden_for_now: set[str] = set()  # sentences, and whatever could not be stored
         self._offered: dict[Word, int] = {}  # during this composition, with their uses
-        self._last_lesson: Lesson | None = None
-        self._notice = self._last_failure = ""
+        self._last_lesson: Update | None = None
+        self._notice, self._last_failure = NO_NOTICE, ""
 
-    def take_notice(self) -> str:
-        notice, self._notice = self._notice, ""
+    def take_notice(self) -> Notice:
+        notice, self._notice = self._notice, NO_NOTICE
         return notice
 
     def refresh(self) -> None:
@@ -144,7 +145,7 @@ class Learner:
     def _report(self, error: StoreError) -> None:
         self._readable = None
         if str(error) != self._last_failure:
-            self._notice = f"Typing goes on, but words are not being learned: {error}"
+            self._notice = Notice("Typing goes on, but words are not being learned: {}", Notice.of_error(error))
         self._last_failure = str(error)
 
 

@@ -7,14 +7,13 @@ from functools import cache
 import numpy as np
 
 from imelm.errors import InputError
-from imelm.keys import normalise_keys
-from imelm.lexicon import Lexicon
-from imelm.schemes import FullPinyin
-from imelm.spelling import LONGEST_CODE
+from imelm.pinyin.keys import normalise_keys
+from imelm.pinyin.lexicon import Lexicon
+from imelm.pinyin.schemes import INTERJECTIONS, FullPinyin
+from imelm.pinyin.spelling import LONGEST_CODE
 
 _SCHEME = FullPinyin()
 _IN_USE = 1e-4  # a reading rarer than this beside the commonest is never guessed
-_OTHER_SPELLINGS = {"n": "en", "ng": "en"}
 
 
 class Pronouncer:
@@ -38,7 +37,7 @@ class Pronouncer:
         pieces = [piece for cell in spelling for piece in self._cell_keys(cell)]
         if len(pieces) == len(text) and all(piece in self.syllables for piece in pieces):
             return [self.syllables[piece] for piece in pieces]
-        keys = "'".join(_OTHER_SPELLINGS.get(piece, piece) for piece in pieces)
+        keys = "'".join(INTERJECTIONS.get(piece, piece) for piece in pieces)
         if (syllables := self._aligned(text, keys)) is None:
             raise InputError(f"{' '.join(spelling)!r} is not one syllable for each character of {text}")
         return syllables

@@ -47,7 +47,7 @@ class Record(NamedTuple):
 
 
 @dataclass
-class Lesson:
+class Update:
     """What one commit teaches."""
 
     uses: list[Word] = field(default_factory=list)
@@ -125,7 +125,7 @@ class UserStore:
     def hidden(self) -> set[str]:
         return {text for (text,) in self._database.read("SELECT text FROM hidden")}
 
-    def learn(self, lesson: Lesson, *, patient: bool = False) -> None:
+    def learn(self, lesson: Update, *, patient: bool = False) -> None:
         with self._database.writing(patient=patient) as connection:
             _count_uses(connection, lesson.uses, 1)
             lesson.habits_before.clear()
@@ -140,7 +140,7 @@ class UserStore:
             unhide = "DELETE FROM hidden WHERE text = ?"
             lesson.unhidden = [text for text in lesson.chosen if connection.execute(unhide, (text,)).rowcount]
 
-    def unlearn(self, lesson: Lesson, *, patient: bool = False) -> None:
+    def unlearn(self, lesson: Update, *, patient: bool = False) -> None:
         with self._database.writing(patient=patient) as connection:
             _count_uses(connection, lesson.uses, -1)
             connection.executemany(

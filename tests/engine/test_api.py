@@ -134,8 +134,8 @@ def audit(event, arguments):
     if event.startswith("socket."):
         print("network")
 sys.addaudithook(audit)
-import imelm.model
-runtime = imelm.model.onnxruntime
+import imelm.lm.model
+runtime = imelm.lm.model.onnxruntime
 runtime.disable_telemetry_events = lambda real=runtime.disable_telemetry_events: print("events off", real())
 imelm.Composer().press("a")
 print(sorted({"torch", "PySide6", "gui", "training"} & sys.modules.keys()))

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from imelm.cli import main
+from imelm.cli.main import main
 
 
 def run(*arguments, stdin=b""):

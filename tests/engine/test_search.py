@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import imelm
-from imelm.converter import Converter
-from imelm.engine import load_lexicon, load_model
+from imelm.candidates.converter import Converter
+from imelm.lm.model import load_model
+from imelm.pinyin.lexicon import load_lexicon
 from imelm.tuning import Tuning
 
 # Leaves only the LSTM and the readings, which brute force can add up on its own.

@@ -1,8 +1,8 @@
 import pytest
 
 from imelm.errors import SettingsError
-from imelm.settings import Settings
-from imelm.settings_file import load_settings, save_settings
+from imelm.user.settings import Settings
+from imelm.user.settings_file import load_settings, save_settings
 
 
 def test_saving_keeps_comments_and_other_values(tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
-from imelm.engine import load_model
-from imelm.tokens import START
+from imelm.lm.model import load_model
+from imelm.lm.tokens import START
 
 
 @pytest.mark.parametrize(

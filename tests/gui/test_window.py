@@ -1,19 +1,14 @@
-import ast
-from pathlib import Path
-
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt
 from PySide6.QtGui import QFontDatabase, QKeyEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
-import gui
-from gui import labels
-from gui.live_settings import LiveSettings
-from gui.plain import Button
-from gui.settings_dialog import SettingsDialog
-from gui.window import MainWindow
-from gui.words_dialog import WordsDialog
-from imelm.settings_file import load_settings
+from gui.window.live_settings import LiveSettings
+from gui.window.main_window import MainWindow
+from gui.window.plain import Button
+from gui.window.settings_dialog import SettingsDialog
+from gui.window.words_dialog import WordsDialog
+from imelm.user.settings_file import load_settings
 from imelm.user.store import Record
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -30,7 +25,7 @@ def settings(tmp_path, qapp):
 def prompts(monkeypatch):
     """What the window has asked; the answer is always Cancel."""
     asked = []
-    monkeypatch.setattr("gui.document.ask", lambda parent, text, *buttons: asked.append(text) or Button.Cancel)
+    monkeypatch.setattr("gui.window.document.ask", lambda parent, text, *buttons: asked.append(text) or Button.Cancel)
     return asked
 
 
@@ -221,17 +216,3 @@ def test_words_are_imported_and_removed_in_the_window(window, store, qtbot, tmp_
     dialog.remove_selected()
     qtbot.waitUntil(lambda: dialog.table.rowCount() == 0, timeout=10_000)
     assert store.records() == []
-
-
-def test_every_label_has_its_chinese(typist):
-    trees = [ast.parse(path.read_text("utf-8")) for path in Path(gui.__file__).parent.rglob("*.py")]
-    calls = [
-        n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "tr"
-    ]
-    used = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
-    assert used | set(labels.CHOICE_LABELS.values()) <= set(labels.chinese_labels())
-    labels.use_language(chinese=True)
-    try:
-        assert labels.tr_notice(typist().type("nihao<Ctrl+Delete>").view.notice).startswith("已隐藏“你好”")
-    finally:
-        labels.use_language(chinese=False)

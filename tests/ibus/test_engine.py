@@ -8,9 +8,9 @@ pytest.importorskip("dbus_fast")
 from gui.ibus import component
 from gui.ibus.engine import Engine
 from gui.ibus.session import Session
-from imelm.converter import Converter
+from imelm.candidates.converter import Converter
 from imelm.errors import ImelmError
-from imelm.settings_file import load_settings, save_settings, settings_path
+from imelm.user.settings_file import load_settings, save_settings, settings_path
 
 
 class Panel:

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 import torch
 
-from training.learner import Learner
-from training.network import Dropout, ResidualConfig
+from training.models.network import Dropout, ResidualConfig
 from training.ptb_recipes import RECIPES
-from training.recipe import Budget, LinearDecay, MuonAdamW, Recipe
+from training.trainer.optimisation import Optimisation
+from training.trainer.recipe import Budget, LinearDecay, MuonAdamW, Recipe
 
 
 @pytest.fixture(autouse=True)
@@ -68,7 +68,7 @@ def during_step(monkeypatch):
     """Arrange for something to happen in the nth training step from now: by default, Ctrl-C."""
 
     def arrange(number, event=lambda: signal.raise_signal(signal.SIGINT)):
-        step, taken = Learner.step, []
+        step, taken = Optimisation.step, []
 
         def counted(*arguments):
             taken.append(None)
@@ -76,6 +76,6 @@ def during_step(monkeypatch):
                 event()
             return step(*arguments)
 
-        monkeypatch.setattr(Learner, "step", counted)
+        monkeypatch.setattr(Optimisation, "step", counted)
 
     return arrange

@@ -8,9 +8,9 @@ from pathlib import Path
 import torch.distributed as dist
 
 from training import ptb
-from training.learner import Learner
+from training.trainer.optimisation import Optimisation
 
-destroy, step = dist.destroy_process_group, Learner.step
+destroy, step = dist.destroy_process_group, Optimisation.step
 
 
 def destroy_and_list():
@@ -26,5 +26,5 @@ def interrupted_step(*arguments):
 
 dist.destroy_process_group = destroy_and_list
 if sys.argv[1] == "interrupted":
-    Learner.step = interrupted_step
+    Optimisation.step = interrupted_step
 ptb.main(sys.argv[2:])

@@ -5,8 +5,8 @@ import torch
 from safetensors.torch import save_file
 
 from imelm.errors import ModelError
-from training.checkpoint import Checkpoint, load_checkpoint
-from training.network import PlainConfig, ResidualConfig, build_network
+from training.models.checkpoint import Checkpoint, load_checkpoint
+from training.models.network import PlainConfig, ResidualConfig, build_network
 
 RESIDUAL = ResidualConfig(3, width=4, hidden=6, feed_forward=8, blocks=1)
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from imelm.errors import InputError
-from imelm.tokens import FIRST_HAN, RARE, START, Vocabulary
-from training import corpus
-from training.batches import IGNORED
-from training.corpus import ALL_TOKENS, TOKEN_ID, WORD_START, ids_in, tokenise
-from training.windows import Windows
+from imelm.lm.tokens import FIRST_HAN, RARE, START, Vocabulary
+from training.data import corpus
+from training.data.batches import IGNORED
+from training.data.corpus import ALL_TOKENS, TOKEN_ID, WORD_START, ids_in, tokenise
+from training.data.windows import Windows
 
 
 @pytest.fixture

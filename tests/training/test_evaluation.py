@@ -4,9 +4,9 @@ from copy import deepcopy
 import pytest
 import torch
 
-from training.batches import IGNORED, Streams, every_token
-from training.evaluation import DynamicEvaluation, perplexity
-from training.network import ResidualConfig, ResidualLSTM
+from training.data.batches import IGNORED, Streams, every_token
+from training.models.network import ResidualConfig, ResidualLSTM
+from training.trainer.evaluation import DynamicEvaluation, perplexity
 
 
 @pytest.fixture

@@ -8,11 +8,12 @@ import torch
 import imelm
 from imelm.assets import SHIPPED_MODEL
 from imelm.errors import ModelError
-from imelm.model import Model
-from imelm.tokens import CLASSES, PUNCTUATION
-from training.checkpoint import Checkpoint, load_checkpoint
-from training.export import export, main, restore
-from training.network import ResidualConfig, build_network
+from imelm.lm.model import Model
+from imelm.lm.tokens import CLASSES, PUNCTUATION
+from training.export.__main__ import main
+from training.export.onnx_file import export, restore
+from training.models.checkpoint import Checkpoint, load_checkpoint
+from training.models.network import ResidualConfig, build_network
 
 
 @pytest.fixture

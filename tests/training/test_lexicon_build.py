@@ -2,7 +2,7 @@ import math
 from collections import Counter
 
 from imelm.assets import SHIPPED_LEXICON, SHIPPED_MODEL
-from imelm.lexicon import Lexicon
+from imelm.pinyin.lexicon import Lexicon
 from training.lexicon.build import build_lexicon
 from training.lexicon.counts import count_corpus
 from training.lexicon.emoji import emoji_by_word

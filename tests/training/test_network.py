@@ -4,8 +4,8 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from training import kernels
-from training.network import Dropout, PlainConfig, ResidualConfig, build_network
+from training.models import kernels
+from training.models.network import Dropout, PlainConfig, ResidualConfig, build_network
 from training.ptb_recipes import RECIPES
 
 CONFIGS = [

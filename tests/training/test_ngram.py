@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from training.ngram import FLOOR, NGrams
+from training.models.ngram import FLOOR, NGrams
 
 SIZE = 40
 

@@ -13,13 +13,13 @@ from filelock import FileLock
 
 import training
 from training import ptb
-from training.checkpoint import load_checkpoint
-from training.hardware import Hardware
-from training.learner import Learner, _Objective
-from training.network import NO_DROPOUT
+from training.data.treebank import load_splits
+from training.models.checkpoint import load_checkpoint
+from training.models.network import NO_DROPOUT
 from training.ptb_recipes import RECIPES
-from training.recipe import SGD
-from training.treebank import load_splits
+from training.trainer.hardware import Hardware
+from training.trainer.optimisation import Optimisation, _Objective
+from training.trainer.recipe import SGD
 
 pytestmark = pytest.mark.usefixtures("tiny_recipes")
 ROOT = Path(training.__file__).parents[1]
@@ -69,7 +69,7 @@ def test_ctrl_c_and_the_same_command_give_the_unbroken_result(command, during_st
 
 def test_a_killed_run_resumes_from_its_last_save(command, during_step, monkeypatch, capsys):
     command("--out unbroken")
-    monkeypatch.setattr("training.trainer._SECONDS_PER_SAVE", 0)
+    monkeypatch.setattr("training.trainer.loop._SECONDS_PER_SAVE", 0)
     during_step(4, lambda: sys.exit("killed"))
     with pytest.raises(SystemExit):
         command("--out broken")
@@ -129,26 +129,26 @@ def test_too_little_text_names_the_file(command, words, capsys):
 def test_an_sgd_step_is_the_textbook_one(words, clip):
     recipe = replace(RECIPES["tutorial"], dropout=NO_DROPOUT, optimiser=SGD(clip=clip))
     task = ptb.build_task(recipe, load_splits(words), seed=1)
-    learner = Learner(task.new_network(), task.recipe, Hardware(torch.device("cpu"), torch.float32))
-    reference, batch = deepcopy(learner.network).eval(), task.batches.at(0)
+    optimisation = Optimisation(task.new_network(), task.recipe, Hardware(torch.device("cpu"), torch.float32))
+    reference, batch = deepcopy(optimisation.network).eval(), task.batches.at(0)
     logits = reference.logits(reference(batch.inputs)[0])
     losses = torch.nn.functional.cross_entropy(logits.transpose(1, 2), batch.targets, reduction="none")
     losses.sum(0).mean().backward()
     torch.nn.utils.clip_grad_norm_(reference.parameters(), clip)
     torch.optim.SGD(reference.parameters(), lr=0.25).step()
 
-    assert learner.step(batch, rate_factor=0.25, progress=0) == pytest.approx(losses.mean().item())
-    torch.testing.assert_close(learner.network.state_dict(), reference.state_dict())
+    assert optimisation.step(batch, rate_factor=0.25, progress=0) == pytest.approx(losses.mean().item())
+    torch.testing.assert_close(optimisation.network.state_dict(), reference.state_dict())
 
 
 def test_an_fp16_overflow_skips_the_step_and_lowers_the_scale(words):
     """The GPU's loss scaling, on the CPU."""
     task = ptb.build_task(RECIPES["fast"], load_splits(words), seed=1)
-    learner = Learner(task.new_network(), task.recipe, Hardware(torch.device("cpu"), torch.float16))
-    learner.restore(learner.snapshot() | {"loss_scale": torch.tensor(2.0**28)})
+    optimisation = Optimisation(task.new_network(), task.recipe, Hardware(torch.device("cpu"), torch.float16))
+    optimisation.restore(optimisation.snapshot() | {"loss_scale": torch.tensor(2.0**28)})
     with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
-        losses = [learner.step(task.batches.at(step), 1.0, 0.0) for step in range(40)]
-    assert learner.snapshot()["loss_scale"] < 2**28
+        losses = [optimisation.step(task.batches.at(step), 1.0, 0.0) for step in range(40)]
+    assert optimisation.snapshot()["loss_scale"] < 2**28
     assert losses[-1] < losses[0] / 2
 
 

@@ -7,7 +7,7 @@ from threading import Thread
 import pytest
 
 from imelm.errors import InputError
-from training.treebank import download, load_splits
+from training.data.treebank import download, load_splits
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from pypinyin.pinyin_dict import pinyin_dict
 
 import imelm
-from imelm.engine import load_lexicon
+from imelm.pinyin.lexicon import load_lexicon
 
 with Path(__file__).with_name("cases.tsv").open(encoding="utf-8") as file:
     CASES = list(csv.DictReader(file, delimiter="\t"))

@@ -4,8 +4,8 @@ import string
 import pytest
 
 import imelm
-from imelm.composer.machine import MAX_COMPOSITION
-from imelm.settings import CHOICES
+from imelm.composer.composer import MAX_COMPOSITION
+from imelm.user.settings import CHOICES
 
 NAMED = "Space Enter Escape Backspace Ctrl+Backspace Delete Ctrl+Delete Left Right Home End Tab Shift+Tab Up Down"
 NAMED += " PageUp PageDown Shift Shift+Space Ctrl+. Ctrl+V F5"

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import imelm
-from imelm.engine import load_lexicon
-from imelm.schemes import SCHEMES
+from imelm.pinyin.lexicon import load_lexicon
+from imelm.pinyin.schemes import SCHEMES
 
 with Path(__file__).with_name("shuangpin.tsv").open(encoding="utf-8") as file:
     PUBLISHED = list(csv.DictReader(file, delimiter="\t"))

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import imelm
-from imelm.engine import load_lexicon
 from imelm.errors import StoreError
+from imelm.pinyin.lexicon import load_lexicon
 from imelm.user.store import Record
 
 NAME = "甄玮琪"

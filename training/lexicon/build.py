@@ -1,4 +1,4 @@
-"""Weighs the words and lays everything out as the arrays that `imelm.lexicon` reads."""
+"""Weighs the words and lays everything out as the arrays that `imelm.pinyin.lexicon` reads."""
 
 import math
 from collections import Counter, defaultdict
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import save
 
-from imelm.lexicon import FORMAT_VERSION, READING_BITS
+from imelm.pinyin.lexicon import FORMAT_VERSION, READING_BITS
 from training.lexicon.counts import Counts, latin_words
 from training.lexicon.dictionaries import EVERYDAY, Spoken
 from training.lexicon.readings import Evidence, Reading, Readings

@@ -15,7 +15,7 @@ import rjieba
 from tqdm import tqdm
 
 from imelm.errors import InputError
-from imelm.tokens import code_points
+from imelm.lm.tokens import code_points
 from training.lexicon.dictionaries import HAN_WORD
 
 # A Latin word in running text, not a piece of an address, a path or an identifier.

@@ -13,12 +13,12 @@ from pypinyin.phrases_dict import phrases_dict
 from pypinyin.pinyin_dict import pinyin_dict
 from pypinyin_dict.pinyin_data import ktghz2013
 
-MAX_WORD_LENGTH = 10
-HAN_WORD = re.compile(f"[\u3400-\u4dbf\u4e00-\u9fff]{{2,{MAX_WORD_LENGTH}}}")
-EVERYDAY: dict[str, Any] = tomllib.loads((files(__package__) / "everyday.toml").read_text("utf-8"))
+from imelm.han import HAN
+from imelm.pinyin.schemes import INTERJECTIONS
 
-# Interjections without a vowel would clash with initials; this is how they are typed.
-_TYPED_AS = {"n": "en", "ng": "en", "m": "mu", "hm": "hen", "hng": "heng", "ê": "ei"}
+MAX_WORD_LENGTH = 10
+HAN_WORD = re.compile(f"{HAN}{{2,{MAX_WORD_LENGTH}}}")
+EVERYDAY: dict[str, Any] = tomllib.loads((files(__package__) / "everyday.toml").read_text("utf-8"))
 
 Spoken = tuple[str, ...]  # one syllable for each character
 
@@ -26,7 +26,7 @@ Spoken = tuple[str, ...]  # one syllable for each character
 @cache
 def toneless(reading: str) -> str:
     syllable: str = to_normal(reading)
-    return _TYPED_AS.get(syllable, syllable)
+    return INTERJECTIONS.get(syllable, syllable)
 
 
 def _by_character(table: dict[int, str]) -> dict[str, list[str]]:

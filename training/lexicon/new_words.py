@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from imelm.tokens import HAN_RANGES, code_points
+from imelm.han import HAN_RANGES
+from imelm.lm.tokens import code_points
 from training.lexicon.counts import MIN_SOURCES, Counts, read_source
 from training.lexicon.dictionaries import HAN_WORD
 

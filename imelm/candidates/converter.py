@@ -1,0 +1,92 @@
+"""Keys and a context in, candidates out. Each call does only the work that the change needs."""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from imelm.candidate import Candidate, Prediction, Segmentation
+from imelm.candidates.page import page_order
+from imelm.candidates.prefix_candidates import Openings
+from imelm.candidates.segmentations import competing_segmentations
+from imelm.lm.model import ModelPath, load_model
+from imelm.lm.prediction import next_words
+from imelm.lm.ranking import character_log_probs
+from imelm.lm.state_cache import PrefixTree
+from imelm.pinyin.keys import shared_length
+from imelm.search.decoder import Decoder
+from imelm.search.lattice import load_lattice
+from imelm.search.user_lexicon import Taught
+from imelm.tuning import Tuning
+
+
+class Converter:
+    """For one thread at a time."""
+
+    def __init__(
+        self,
+        model: ModelPath = None,
+        *,
+        scheme: str = "pinyin",
+        fuzzy: Collection[str] = (),
+        taught: Taught | None = None,
+        tuning: Tuning = Tuning(),
+    ) -> None:
+        self._model, self._taught, self.tuning = load_model(model), taught, tuning
+        self.lattice = load_lattice(self._model, scheme, frozenset(fuzzy), tuning)
+        self._tree = PrefixTree(self._model, tuning.context_tokens)
+        self._context = ""
+        self._tree.set_context("")
+        self.restart()
+
+    def restart(self) -> None:
+        """Drop the search, as when the taught words have changed."""
+        self._tree.shrink(0)
+        self._decoder = Decoder(self._tree, self.lattice, self.tuning, self._context, self._taught)
+        self._openings = Openings(self._decoder)
+
+    def set_context(self, text: str) -> None:
+        """If the context changes, the keys are dropped."""
+        text = text[-self.tuning.recall_length :]
+        if text != self._context:
+            self._context = text
+            self._tree.set_context(text)
+            self.restart()
+
+    def set_keys(self, keys: str) -> None:
+        decoder = self._decoder
+        if decoder.keys and not keys:
+            self.restart()
+            return
+        decoder.truncate(shared_length(decoder.keys, keys))
+        for key in keys[len(decoder.keys) :]:
+            decoder.push(key)
+
+    def page(self) -> Iterator[Candidate]:
+        """What a typist is offered, in order. Valid until the keys or the context change."""
+        return page_order(self._decoder, self._openings, self._decoder.finalists(thorough=False))
+
+    def sentences(self) -> list[Candidate]:
+        """Every text that the search kept for all of the keys, best first."""
+        keys = self._decoder.keys
+        return [hypothesis.candidate(keys, score) for score, hypothesis in self._decoder.finalists(thorough=True)]
+
+    def untaught_leader(self) -> str:
+        """What would be first if the user had taught nothing, and the context gave no lift."""
+        decoder = Decoder(self._tree, self.lattice, self.tuning, context="")
+        for key in self._decoder.keys:
+            decoder.push(key)
+        return decoder.finalists(thorough=False)[0][1].text
+
+    def segmentations(self) -> list[Segmentation]:
+        """The likeliest ways to split the keys, best first. It costs as much as typing them several times."""
+        # Without the user's words, which would bring their own splits into a rival's.
+        return competing_segmentations(
+            self._decoder, partial(Decoder, self._tree, self.lattice, self.tuning, self._context)
+        )
+
+    def character_log_probs(self, text: str) -> list[float]:
+        [[(_, terms)]] = character_log_probs(self._model, self.lattice.lexicon, [text], self._tree.root)
+        return list(terms.tolist())
+
+    def predict(self, limit: int, least: float = 0) -> list[Prediction]:
+        """The likeliest next words, down to a probability of `least`."""
+        return next_words(self._tree, self.lattice.lexicon, self._context, limit, least)

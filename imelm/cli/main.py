@@ -1,0 +1,47 @@
+"""The `imelm` command. Whatever is slow to import is imported by the subcommand that needs it."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import imelm
+from imelm.cli import convert_and_rank, desktop, dictionary
+from imelm.errors import ImelmError
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would otherwise have no Chinese
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except ImelmError as error:
+        raise SystemExit(f"imelm: {error}") from error
+    except OSError as error:
+        raise SystemExit(f"imelm: {error.filename or 'output'}: {error.strerror}") from error
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="imelm", description="A pinyin input method. Alone, it opens its window.")
+    parser.add_argument("--model", type=Path, help="an exported model to use in place of the shipped one")
+    parser.add_argument("--private", action="store_true", help="open the window in private mode: learn nothing")
+    parser.add_argument("--version", action="version", version=f"imelm {imelm.__version__}")
+    parser.set_defaults(run=_window)
+    commands = parser.add_subparsers(title="commands")
+    for module in (convert_and_rank, dictionary, desktop):
+        module.add_commands(commands)
+    return parser
+
+
+def _window(options: argparse.Namespace) -> None:
+    from gui.window.launch import open_window
+
+    open_window(options.model, private=options.private)

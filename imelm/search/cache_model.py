@@ -1,0 +1,45 @@
+"""A lift for characters and pairs of characters that the text has already held."""
+
+import math
+from collections import Counter
+
+import numpy as np
+
+from imelm.han import HAN_RANGES
+from imelm.lm.model import Floats
+from imelm.lm.tokens import code_points
+from imelm.search.lattice import Arc
+from imelm.tuning import Tuning
+
+_FLOORED = HAN_RANGES[-1][1] + 1  # code points, up to the end of the common Han characters
+_PRIOR_LENGTH = 20  # a short context is weak evidence
+
+
+class Recall:
+    def __init__(self, context: str, tuning: Tuning) -> None:
+        self._context = context = context[-tuning.recall_length :]
+        self._counts = Counter(context)
+        self._per_character = tuning.character_recall / (len(context) + _PRIOR_LENGTH)
+        self._per_pair = tuning.pair_recall
+        # The least log-probability after the lift, by code point. The last stands for all beyond, and stays.
+        self._floors: Floats = np.full(_FLOORED + 1, -np.inf, np.float32)
+        points = code_points(context)
+        points, counts = np.unique(points[points < _FLOORED], return_counts=True)
+        self._floors[points] = np.log(counts * self._per_character)
+
+    def raise_to_floors(self, scores: Floats, arc: Arc) -> None:
+        """A rough `lift` for all of an arc's options [parent, option], so that the search tries them."""
+        if self._context:
+            np.maximum(scores, self._floors.take(arc.points, mode="clip") - arc.costs, out=scores)
+
+    def lift(self, text: str, character: str, log_prob: float) -> float:
+        """What to add to the model's `log_prob` for a character that follows the context and `text`."""
+        count = self._counts.get(character, 0)
+        if not count and character not in text:
+            return 0
+        share = count * self._per_character
+        if text:
+            last = text[-1]
+            pairs = self._context.count(last + character) + text.count(last + character)
+            share += self._per_pair * pairs / (self._counts.get(last, 0) + text.count(last))
+        return math.log1p(share / math.exp(log_prob))

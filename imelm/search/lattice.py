@@ -1,0 +1,151 @@
+"""The arcs of the lattice: for a few keys, every character that they may mean, as arrays."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from imelm.lm.model import Floats, Model
+from imelm.lm.tokens import FIRST_HAN, LATIN, RARE, Vocabulary
+from imelm.loading import loaded_once
+from imelm.pinyin.lexicon import Indices, Lexicon, load_lexicon
+from imelm.pinyin.spelling import Looseness, Match, Spelling
+from imelm.tuning import Tuning
+
+LONGEST_ARC = 20  # keys; a Latin word may be this long
+NO_READING = -1
+_MAX_OPTIONS = 512  # the rarest characters are left to the later pages
+_CACHED_ARCS = 1024
+LATIN_FREQUENCY = math.log(0.01)  # about one token in a hundred is a Latin word
+
+_Integers = NDArray[np.integer[Any]]  # narrow ones, since arcs are cached
+
+
+class Runs(NamedTuple):
+    """Syllables as ranges of readings, which is how the trie is searched."""
+
+    bounds: Indices  # each run's first and past-last, in one row
+    costs: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Arc:
+    """The arrays have one entry for each option: a reading, or a Latin word."""
+
+    matches: list[Match]
+    slots: _Integers  # into `matches`
+    readings: _Integers
+    tokens: _Integers
+    points: _Integers  # code points
+    costs: Floats  # of the spelling and, if its neighbours suit it, the reading
+    hopes: Floats  # what an option adds to the LSTM's score, rarity included
+    openers: _Integers  # the options that may open a word of the lexicon
+    whole: dict[str, Match]  # by syllable: the matches that look-ahead follows
+    runs: Runs  # the same
+    least_cost: float
+    typical: float  # the log-probability of these keys, knowing nothing of the context
+    exact: bool  # the keys are a syllable
+    abbreviates: bool  # the keys are a bare initial
+
+
+class Lattice:
+    """Shared by every search with the same model and spelling."""
+
+    def __init__(self, lexicon: Lexicon, vocabulary: Vocabulary, spelling: Spelling, tuning: Tuning) -> None:
+        self.lexicon, self.spelling, self._tuning = lexicon, spelling, tuning
+        tokens = vocabulary.classify(lexicon.reading_points).astype(np.intp)
+        rare, counts = tokens < FIRST_HAN, lexicon.reading_count
+        self.tokens: Indices = np.where(rare, RARE, tokens)
+        totals = np.bincount(lexicon.reading_points, counts)[lexicon.reading_points].astype(np.float32)
+        # The model sees a rare character only as a class, so it pays to be picked from among its class.
+        self.rarity: Floats = np.log(np.where(rare, totals / (counts[rare].sum() + 1), 1), dtype=np.float32)
+        self.hopes: Floats = self.rarity + np.maximum(
+            lexicon.reading_log_prob, np.log(counts / totals, dtype=np.float32)
+        )
+        # From a hope to the score of a character that is a word by itself.
+        self.lone_offsets: Floats = lexicon.reading_log_prob + lexicon.lone_log_prob + self.rarity - self.hopes
+        self.arc = lru_cache(_CACHED_ARCS)(self._arc)
+        self.alternatives = lru_cache(_CACHED_ARCS)(self._alternatives)
+
+    def arcs_to(self, keys: str) -> Iterator[tuple[int, Arc]]:
+        """Each arc that ends at the last key, with the index of its first key."""
+        for start in range(max(0, len(keys) - LONGEST_ARC), len(keys)):
+            piece = keys[start:]
+            if piece in self.spelling or self.lexicon.latin_word(piece):
+                yield start, self.arc(piece)
+
+    def _alternatives(self, keys: str, match: Match) -> list[Match]:
+        """Every way to read the keys as loosely as `match` does. A correction stands for itself alone."""
+        matches = self.arc(keys).matches if keys in self.spelling else []
+        if match.looseness == Looseness.CORRECTED or match not in matches:  # not there after a swap
+            return [match]
+        loosely = match.looseness & ~Looseness.FUZZY
+        return [other for other in matches if other.looseness & ~Looseness.FUZZY == loosely]
+
+    def options(self, match: Match) -> Indices:
+        readings = self.lexicon.readings_of_syllable(match.syllable)
+        return np.arange(readings.start, readings.stop)
+
+    def _arc(self, keys: str) -> Arc:
+        matches = self.spelling.matches(keys)
+        groups = [self.options(match) for match in matches]
+        readings = np.concatenate([np.empty(0, np.intp), *groups])
+        slots = np.arange(len(groups)).repeat([len(group) for group in groups] or 0)
+        costs = np.array([match.cost for match in matches], np.float32)[slots]
+        weights = self.lexicon.reading_frequency[readings] - costs
+        typical = float(np.logaddexp.reduce(weights))
+        if len(readings) > _MAX_OPTIONS:
+            kept = np.sort(weights.argpartition(-_MAX_OPTIONS)[-_MAX_OPTIONS:])
+            readings, slots, costs = readings[kept], slots[kept], costs[kept]
+        followed = [not match.slip and match.looseness != Looseness.UNFINISHED for match in matches]
+        whole = {match.syllable: match for match, follow in zip(matches, followed, strict=True) if follow}
+        openers = np.flatnonzero(np.array(followed, bool)[slots])
+        tokens, hopes = self.tokens[readings], self.hopes[readings] - costs
+        costs = self.rarity[readings] - hopes
+        points = self.lexicon.reading_points[readings]
+        if latin := self.lexicon.latin_word(keys):
+            cost = self._tuning.latin_cost - latin[1]
+            slots, readings = np.append(slots, len(matches)), np.append(readings, NO_READING)
+            tokens, points = np.append(tokens, LATIN), np.append(points, np.uint32(0))
+            costs, hopes = np.append(costs, np.float32(cost)), np.append(hopes, np.float32(-cost))
+            matches.append(Match(latin[0], cost, Looseness.LATIN))
+            typical = max(typical, LATIN_FREQUENCY - cost)
+        exact = keys in self.spelling.codes
+        return Arc(
+            matches=matches,
+            slots=slots.astype(np.uint16),
+            readings=readings.astype(np.int32),
+            tokens=tokens.astype(np.uint16),
+            points=points.astype(np.int32),
+            costs=costs,
+            hopes=hopes,
+            openers=openers.astype(np.uint16),
+            whole=whole,
+            runs=self.runs(whole.values()),
+            least_cost=min(match.cost for match in matches),
+            typical=typical,
+            exact=exact,
+            abbreviates=not exact and any(match.looseness == Looseness.INITIAL for match in matches),
+        )
+
+    def runs(self, matches: Iterable[Match]) -> Runs:
+        bounds: list[int] = []
+        costs: list[float] = []
+        for match in sorted(matches):
+            readings = self.lexicon.readings_of_syllable(match.syllable)
+            if costs and (bounds[-1], costs[-1]) == (readings.start, match.cost):
+                bounds[-1] = readings.stop
+            else:
+                bounds += readings.start, readings.stop
+                costs.append(match.cost)
+        return Runs(np.array(bounds, np.intp), np.array(costs, np.float32))
+
+
+@loaded_once
+def load_lattice(model: Model, scheme: str, fuzzy: frozenset[str], tuning: Tuning) -> Lattice:
+    lexicon = load_lexicon()
+    return Lattice(lexicon, model.vocabulary, Spelling(lexicon.syllables, scheme, fuzzy, tuning), tuning)

@@ -1,0 +1,127 @@
+"""The score of a hypothesis, in nats, one character at a time.
+
+score = log P(text | context) + log P(syllables | text) + log P(keys | syllables) + evidence from words
+"""
+
+import math
+
+import numpy as np
+
+from imelm.lm.state_cache import Prefix, PrefixTree
+from imelm.lm.tokens import FIRST_HAN, LATIN, RARE, START
+from imelm.pinyin.spelling import Looseness, Match
+from imelm.search.cache_model import Recall
+from imelm.search.hypothesis import Hypothesis, Revival
+from imelm.search.lattice import LATIN_FREQUENCY, NO_READING, Lattice
+from imelm.tuning import Tuning
+
+_PHRASE_LENGTH = 4  # characters
+
+
+class Scorer:
+    def __init__(self, tree: PrefixTree, lattice: Lattice, recall: Recall, tuning: Tuning) -> None:
+        self._tree, self._lexicon, self._recall, self._tuning = tree, lattice.lexicon, recall, tuning
+        # One entry at a time, a memoryview is read several times faster than an array.
+        self._tokens, self._rarity = lattice.tokens.data, lattice.rarity.data
+        self._unaided, self._frequency = (self._lexicon.reading_log_prob.data, self._lexicon.reading_frequency.data)
+
+    def relief(self, looseness: int) -> float:
+        """Off the cost of an initial: someone who has used one is likely to use more."""
+        seen = looseness & Looseness.INITIAL
+        return self._tuning.first_initial_cost - self._tuning.initial_cost if seen else 0
+
+    def spelling_cost(self, looseness: int, match: Match) -> float:
+        """After a path of this looseness."""
+        return match.cost - self.relief(looseness) if match.looseness == Looseness.INITIAL else match.cost
+
+    def extend(self, parent: Hypothesis, match: Match, reading: int, end: int) -> Hypothesis | None:
+        """The parent, which has been stepped, and one more character or Latin word.
+
+        None if that would be a guess at a crude word.
+        """
+        if reading == NO_READING:
+            return self._extend_latin(parent, match, end)
+        character, token = self._lexicon.characters[reading], self._tokens[reading]
+        text, looseness = parent.text + character, parent.looseness | match.looseness
+        language = parent.prefix.log_probs.item(token) + self._rarity[reading]
+        score = parent.score + language + self._recall.lift(parent.text, character, language)
+        score -= self.spelling_cost(parent.looseness, match)
+
+        before = evidence = -math.inf
+        if parent.reading != NO_READING:
+            before, evidence = self._lexicon.pair_evidence(parent.reading, reading)
+        if before > -math.inf:  # either neighbour may vouch for a reading
+            score += max(before, parent.evidence) - parent.charged
+        charged = evidence if evidence > -math.inf else self._unaided[reading]
+
+        as_words, open_words = self._words(parent, reading)
+        score += charged + self._tuning.word_weight * (as_words - parent.as_words + self._tuning.character_bonus)
+        prefix = self._tree.child(parent.prefix, token)
+        child = Hypothesis(
+            score, prefix, text, parent, match, end, looseness, reading, evidence, charged, as_words, open_words
+        )
+        crude = self._lexicon.crude_ending(text) if looseness & Looseness.GUESSED else 0
+        if crude and any(step.match.looseness & Looseness.GUESSED for step in child.path()[-crude:]):
+            return None
+        return child
+
+    def _words(self, parent: Hypothesis, reading: int) -> tuple[float, list[tuple[int, float]]]:
+        """One step of a Viterbi search for the likeliest split into words."""
+        opening = parent.as_words + self._frequency[reading]
+        best, open_words = opening - self._tuning.lone_character_cost, [(reading, opening)]
+        for node, log_prob in parent.open_words:
+            if found := self._lexicon.child(node, reading):
+                node, step, end = found
+                open_words.append((node, log_prob + step))
+                best = max(best, log_prob + step + end)
+        return best, open_words
+
+    def _extend_latin(self, parent: Hypothesis, match: Match, end: int) -> Hypothesis:
+        language = parent.prefix.log_probs.item(LATIN)
+        if parent.prefix.token == START:  # training windows start at Chinese words, so the model expects one
+            language = max(language, LATIN_FREQUENCY)
+        score = parent.score + language - match.cost + self._tuning.word_weight * (LATIN_FREQUENCY - match.cost)
+        space = " " if parent.match.looseness == Looseness.LATIN else ""
+        prefix, text = self._tree.child(parent.prefix, LATIN), parent.text + space + match.syllable
+        looseness = parent.looseness | Looseness.LATIN
+        return Hypothesis(score, prefix, text, parent, match, end, looseness)
+
+    def extend_raw(self, parent: Hypothesis, key: str, end: int) -> Hypothesis:
+        """A key as it is. It needs no step, and makes sure that there is always a path."""
+        match, looseness = (Match(key, self._tuning.raw_cost, Looseness.LATIN), parent.looseness | Looseness.LATIN)
+        prefix = self._tree.child(parent.prefix, LATIN)
+        return Hypothesis(parent.score - match.cost, prefix, parent.text + key, parent, match, end, looseness)
+
+    def last_prefix(self, word: Revival) -> Prefix:
+        """Stepping this, in a batch with others, leaves `spell_out` no step to take."""
+        prefix = word.parent.prefix
+        for _, reading, _ in word.steps[:-1]:
+            prefix = self._tree.child(prefix, self._tokens[reading])
+        return prefix
+
+    def spell_out(self, word: Revival) -> Hypothesis | None:
+        hypothesis: Hypothesis | None = word.parent
+        for step in word.steps:
+            if hypothesis:
+                self._tree.step([hypothesis.prefix])
+                hypothesis = self.extend(hypothesis, *step)
+        return hypothesis
+
+    def phrase_bonus(self, hypothesis: Hypothesis) -> float:
+        """Set phrases are typed on their own, and so many syllables seldom spell one by chance."""
+        if len(hypothesis.text) < _PHRASE_LENGTH or len(hypothesis.open_words) < 2:
+            return 0
+        node = hypothesis.open_words[-1][0]  # the longest
+        whole = len(self._lexicon.path(node)) == len(hypothesis.text) and self._lexicon.ends_word(node)
+        return self._tuning.phrase_bonus if whole else 0
+
+    def endings(self, hypotheses: list[Hypothesis]) -> list[float]:
+        """For each, the log-probability that the typist would stop there."""
+        self._tree.step([hypothesis.prefix for hypothesis in hypotheses])
+        breaks = np.exp(np.array([hypothesis.prefix.log_probs[:FIRST_HAN] for hypothesis in hypotheses]))
+        breaks[:, RARE] = breaks[:, LATIN] = 0
+        word_ends = [1 if h.reading == NO_READING else h.prefix.word_end for h in hypotheses]
+        return [
+            math.log(stop + self._tuning.word_end_weight * word_end + 1e-9)
+            for stop, word_end in zip(breaks.sum(axis=1).tolist(), word_ends, strict=True)
+        ]

@@ -1,0 +1,75 @@
+"""The files in format-1/ were written by release 0.1.0. They never change, and every release must open them whole."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import imelm
+from imelm.user.dictionary_files import import_file
+from imelm.user.settings_file import load_settings
+from training.export.onnx_file import export, restore
+from training.models.checkpoint import load_checkpoint
+
+FROZEN = Path(__file__).with_name("format-1")
+WORDS = {"背景": "bei jing", "石狮": "shi shi", "玮": "wei", "甄": "zhen", "甄玮琪": "zhen wei qi", "你好": "ni hao"}
+WORDS |= {"西安银行": "xi an yin hang", "再见": ""}
+LOG_PROB = -23.8478  # of 现在去哪 after 你好，西安。, as that release computed it
+
+
+def assert_whole(store, typist):
+    assert {record.text: record.syllables for record in store.records()} == WORDS
+    assert [record.text for record in store.records() if record.hidden] == ["再见"]
+    assert [record.imported for record in store.records() if record.imported] == [7]
+    user = typist(user=store)
+    assert [user.page_for(keys, "让我来")[0] for keys in ("bj", "shishi", "zhenweiqi")] == ["背景", "石狮", "甄玮琪"]
+    assert "再见" not in user.page_for("zaijian")
+
+
+def test_the_store_opens_whole(typist, tmp_path):
+    with imelm.UserStore(shutil.copy(FROZEN / "words.sqlite", tmp_path)) as store:
+        assert_whole(store, typist)
+
+
+def test_the_export_imports_whole(typist, store):
+    assert import_file(store, FROZEN / "export.txt").skipped == []
+    assert_whole(store, typist)
+
+
+def test_the_settings_open_whole():
+    assert load_settings(FROZEN / "settings.toml") == imelm.Settings(
+        scheme="xiaohe",
+        fuzzy=["z/zh", "in/ing"],
+        script="hong-kong",
+        page_size=5,
+        chinese_punctuation=False,
+        full_width=True,
+        emoji=False,
+        prediction=False,
+        ibus_prediction=True,
+        learning=False,
+        font_size=20,
+        theme="dark",
+        why_panel=False,
+        welcome=False,
+        shortcuts={"dz": "北京市\n海淀区"},
+    )
+
+
+def log_prob(model):
+    return imelm.rank(["现在去哪"], "你好，西安。", model=model)[0].log_prob
+
+
+def test_the_exported_model_runs_and_can_be_trained_on():
+    assert log_prob(FROZEN / "model.onnx") == pytest.approx(LOG_PROB, abs=0.01)
+    assert imelm.convert("xianzai", "你好，西安。", model=FROZEN / "model.onnx")[0].syllables
+    assert restore(FROZEN / "model.onnx").network().config == load_checkpoint(FROZEN / "checkpoint.safetensors").config
+
+
+def test_the_checkpoint_opens_whole(tmp_path):
+    checkpoint = load_checkpoint(FROZEN / "checkpoint.safetensors")
+    assert sum(float(weight.sum()) for weight in checkpoint.network().state_dict().values()) == pytest.approx(
+        59.565, abs=0.01
+    )
+    export(checkpoint, tmp_path / "model.onnx")
+    assert log_prob(tmp_path / "model.onnx") == pytest.approx(LOG_PROB, abs=0.01)

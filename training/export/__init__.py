@@ -1,0 +1,1 @@
+"""From a checkpoint to the file that the engine runs, and back: `python -m training.export`."""
