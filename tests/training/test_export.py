@@ -63,8 +63,9 @@ def test_no_pair_of_products_can_overflow_without_vnni():
     """Such processors add two products of an activation and a weight in 16 bits."""
     graph = onnx.load(SHIPPED_MODEL).graph
     constants = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    makers = {node.output[0]: node for node in graph.node}
-    products = [node for node in graph.node if node.op_type == "MatMulIntegerToFloat"]
+    nodes = [*graph.node, *(inner for node in graph.node for each in node.attribute for inner in each.g.node)]
+    makers = {node.output[0]: node for node in nodes}
+    products = [node for node in nodes if node.op_type == "MatMulIntegerToFloat"]
     assert len(products) == 21
     for node in products:
         _, weights, scale, _, zero = node.input
