@@ -14,7 +14,7 @@ from imelm.pinyin.spelling import Match
 from imelm.search.lattice import Lattice
 from imelm.tuning import Beam, Tuning
 
-_WIDE = Tuning().searching(Beam(24, 96, margin=25, twin_margin=math.inf, arc_margin=25))
+_WIDE = Tuning().searching(Beam(24, 96, margin=25, recombination_margin=math.inf, arc_margin=25))
 
 
 class _Narrowed(Lattice):

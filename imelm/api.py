@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 
 from imelm.candidate import Candidate, Prediction
@@ -13,7 +13,7 @@ from imelm.lm.ranking import character_log_probs
 from imelm.lm.state_cache import Prefix, PrefixTree
 from imelm.pinyin.keys import normalise_keys
 from imelm.pinyin.lexicon import load_lexicon
-from imelm.search.user_lexicon import Taught
+from imelm.search.words.user_lexicon import UserLexicon
 from imelm.tuning import Tuning
 from imelm.user.settings import Settings
 
@@ -82,18 +82,13 @@ def convert(
 
 
 def converting(
-    context: str, limit: int, *, model: ModelPath, settings: Settings | None = None, taught: Taught | None = None
+    context: str, limit: int, *, model: ModelPath, settings: Settings | None = None, taught: UserLexicon | None = None
 ) -> Callable[[str], list[Candidate]]:
     """`convert` for many inputs in one thread, with the context fed once."""
     _check_string(context, "context")
     _check_limit(limit)
-    settings, tuning = settings or Settings(), Tuning()
-    if limit > (usual := tuning.full_beam).width:
-        beam = replace(
-            tuning.initials_beam, width=limit, options=2 * limit, margin=2 * usual.margin, twin_margin=math.inf
-        )
-        tuning = tuning.searching(beam)
-    converter = Converter(model, scheme=settings.scheme, fuzzy=settings.fuzzy, taught=taught, tuning=tuning)
+    settings, tuning = settings or Settings(), Tuning().for_n_best(limit)
+    converter = Converter(model, scheme=settings.scheme, fuzzy=settings.fuzzy, user_lexicon=taught, tuning=tuning)
     converter.set_context(context)
 
     def convert_one(keys: str) -> list[Candidate]:

@@ -1,5 +1,6 @@
-"""Every tuned number of the decoder. Costs and margins are in nats."""
+"""Every tuned number. Costs and margins are in nats."""
 
+import math
 from dataclasses import dataclass, replace
 
 
@@ -10,22 +11,24 @@ class Beam:
     width: int = 16  # hypotheses kept at each key
     options: int = 24  # scored exactly at each key, of all that are scored roughly
     margin: float = 6.5  # how far behind the best one a hypothesis may be
-    twin_margin: float = 4.0  # the same behind a better one with the same ending, whose future it shares
+    recombination_margin: float = 4.0  # the same behind a better one with the same ending, whose future it shares
     arc_margin: float = 5.0  # the same for a rival syllable, judged by its frequency before any step
     finish_margin: float = 2.0  # rivals this close to the best are asked whether the text could stop here
-    trail_width: int = 64  # openings of words that look-ahead keeps; it is cheap, so it can be far wider
-    revival_margin: float = 2.5  # a word that looks this close to the best gets its LSTM steps
+    lookahead_width: int = 64  # look-ahead tokens kept at each key; they are cheap, so it can be far wider
+    word_hypothesis_margin: float = 2.5  # a word that looks this close to the best gets its LSTM steps
 
 
 @dataclass(frozen=True)
 class Tuning:
     full_beam: Beam = Beam()
     # An initial leaves far more open than a syllable. This serves once the typist may be using them.
-    initials_beam: Beam = Beam(margin=8, arc_margin=8, finish_margin=5, trail_width=256, revival_margin=6)
-    twin_length: int = 4  # characters that make an ending the same
-    swap_margin: float = 6.0  # how far behind two syllables with swapped letters may look, and be tried
-    trail_margin: float = 14.0  # a rare first character costs about this much more than a common one
-    revivals: int = 6  # at most, for each key
+    initials_beam: Beam = Beam(margin=8, arc_margin=8, finish_margin=5, lookahead_width=256, word_hypothesis_margin=6)
+    undecided_keys: int = 2  # too few to tell whether the typist spells in full
+    recombination_length: int = 4  # characters that make an ending the same
+    arc_options: int = 512  # at most; the rarest characters are left to the later pages
+    arc_pair_margin: float = 6.0  # how far behind two syllables with swapped letters may look, and be tried
+    lookahead_margin: float = 14.0  # a rare first character costs about this much more than a common one
+    word_hypotheses: int = 6  # at most, for each key
     context_tokens: int = 64  # fed after a click; more is more accurate, and delays the next key
 
     # Word counts know terms that the LSTM has hardly seen, but nothing of context.
@@ -33,11 +36,13 @@ class Tuning:
     character_bonus: float = 6.0  # about what they charge an average character, lest short texts win
     lone_character_cost: float = 4.5  # for a character that is in no word, before that weight
     phrase_bonus: float = 4.0  # for keys that spell one listed phrase, and nothing else
+    phrase_length: int = 4  # characters, at least
 
     # Text repeats itself more than an LSTM expects. These shares of probability go to what it has held.
-    recall_length: int = 1000  # characters before the cursor
-    character_recall: float = 0.1  # higher helps names, and drags in their homophones
-    pair_recall: float = 0.3
+    cache_length: int = 1000  # characters before the cursor
+    cache_prior_length: int = 20  # characters added to that length, since a short context is weak evidence
+    character_cache_share: float = 0.1  # higher helps names, and drags in their homophones
+    pair_cache_share: float = 0.3
 
     # Spelling. Lower forgives more, and second-guesses good pinyin more.
     first_initial_cost: float = 3.5
@@ -48,9 +53,10 @@ class Tuning:
     neighbour_cost: float = 7.5  # a key beside the right one
     fuzzy_cost: float = 6.4  # a pair that the user has not switched on
     chosen_fuzzy_cost: float = 1.0  # enough for the exact sound to win a tie
+    latin_log_prob: float = math.log(0.01)  # about one token in a hundred is a Latin word
     latin_cost: float = 2.0  # on top of the word's own rarity
     raw_cost: float = 20.0  # a letter that nothing explains
-    doubt: float = 8.0  # shared among the syllables, when good pinyin is read loosely: short input is meant
+    inexact_penalty: float = 8.0  # shared among the syllables, when good pinyin is read loosely: short input is meant
 
     # The end of the input: log(P(punctuation or the like comes next) + this × P(a word ends)).
     word_end_weight: float = 0.3
@@ -67,10 +73,26 @@ class Tuning:
     rival_margin: float = 2.5  # a second sentence is shown only when it is this close
     rivals: int = 2  # at most; 他, 她 and 它 are often all close
     common_latin: float = -9.0  # good pinyin is offered as a Latin word only from this log-probability up
+    latin_place: int = 4  # the latest place for a Latin word that is all of the keys
     guess_margin: float = 4.0  # likewise the one completion or correction of good pinyin
     word_margin: float = 11.0  # a word further behind the best for its keys comes after the characters
+    guessed_words: int = 14  # of one length before the characters; initials would otherwise bury them
+    first_characters: int = 14  # after these come the unlikely words that the keys spell in full
+    prefix_width: int = 512  # beginnings of words followed for one split of the first keys
     prediction_threshold: float = 0.3  # the probability from which a next word is worth showing
+
+    def beam(self, *, abbreviating: bool, key_count: int) -> Beam:
+        return self.initials_beam if abbreviating or key_count <= self.undecided_keys else self.full_beam
 
     def searching(self, beam: Beam) -> "Tuning":
         """With this one beam, however the keys are spelt."""
         return replace(self, full_beam=beam, initials_beam=beam)
+
+    def for_n_best(self, count: int) -> "Tuning":
+        """With a beam wide enough to end with so many texts."""
+        if count <= self.full_beam.width:
+            return self
+        margin = 2 * self.full_beam.margin
+        return self.searching(
+            replace(self.initials_beam, width=count, options=2 * count, margin=margin, recombination_margin=math.inf)
+        )

@@ -45,7 +45,7 @@ class _Explainer:
         spelling = settings.scheme, settings.fuzzy
         if spelling not in self._engines:
             learner = Learner(UserStore(self._store.path))  # its own connection, so that no key waits for it
-            converter = Converter(self._model, scheme=settings.scheme, fuzzy=settings.fuzzy, taught=learner)
+            converter = Converter(self._model, scheme=settings.scheme, fuzzy=settings.fuzzy, user_lexicon=learner)
             self._engines = {spelling: (converter, learner)}
         converter, learner = self._engines[spelling]
         learner.refresh()

@@ -48,7 +48,9 @@ class Composer:
     @settings.setter
     def settings(self, settings: Settings) -> None:
         self._settings, self._prediction = settings, ""
-        self._converter = Converter(self._model, scheme=settings.scheme, fuzzy=settings.fuzzy, taught=self._learner)
+        self._converter = Converter(
+            self._model, scheme=settings.scheme, fuzzy=settings.fuzzy, user_lexicon=self._learner
+        )
         self._refresh()
 
     def set_context(self, text: str) -> None:

@@ -1,4 +1,4 @@
-"""A lift for characters and pairs of characters that the text has already held."""
+"""The cache model: a lift for characters and pairs of characters that the text has already held."""
 
 import math
 from collections import Counter
@@ -12,15 +12,14 @@ from imelm.search.lattice import Arc
 from imelm.tuning import Tuning
 
 _FLOORED = HAN_RANGES[-1][1] + 1  # code points, up to the end of the common Han characters
-_PRIOR_LENGTH = 20  # a short context is weak evidence
 
 
-class Recall:
+class CacheModel:
     def __init__(self, context: str, tuning: Tuning) -> None:
-        self._context = context = context[-tuning.recall_length :]
+        self._context = context = context[-tuning.cache_length :]
         self._counts = Counter(context)
-        self._per_character = tuning.character_recall / (len(context) + _PRIOR_LENGTH)
-        self._per_pair = tuning.pair_recall
+        self._per_character = tuning.character_cache_share / (len(context) + tuning.cache_prior_length)
+        self._per_pair = tuning.pair_cache_share
         # The least log-probability after the lift, by code point. The last stands for all beyond, and stays.
         self._floors: Floats = np.full(_FLOORED + 1, -np.inf, np.float32)
         points = code_points(context)

@@ -1,255 +1,171 @@
 """Beam search over the lattice, one column of hypotheses for each key."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
-from operator import attrgetter, itemgetter
-
-import numpy as np
 
 from imelm.lm.state_cache import PrefixTree
 from imelm.lm.top_k import best_indices
-from imelm.pinyin.spelling import Looseness, Match
 from imelm.search import lookahead
-from imelm.search.cache_model import Recall
-from imelm.search.hypothesis import Column, Hypothesis, Revival
-from imelm.search.lattice import Arc, Lattice
-from imelm.search.lookahead import Trails
+from imelm.search.expansion import Expansion, prune
+from imelm.search.hypothesis import Column, Hypothesis, Step, WordHypothesis, by_score
+from imelm.search.lattice import SEPARATOR, Arc, ArcPair, Lattice
+from imelm.search.lookahead import LookAheadTokens
 from imelm.search.scoring import Scorer
-from imelm.search.user_lexicon import Taught, TaughtWords
+from imelm.search.words.mixing import mix_in_words
+from imelm.search.words.source import Query, WordSource
 from imelm.tuning import Beam, Tuning
 
 _KEPT_COLUMNS = 48  # further back, LSTM states are freed, so memory stays flat in a long composition
-_UNTOLD_KEYS = 2  # too few to tell whether the typist spells in full
-_by_score = attrgetter("score")
 
-Finalist = tuple[float, Hypothesis]  # with its whole score
-_Option = tuple[float, Hypothesis, Match, int]  # a rough score, the parent, and how and as what it goes on
+_Arcs = list[tuple[int, Arc]]  # each with the column that it starts from
 
 
 class Decoder:
     def __init__(
-        self, tree: PrefixTree, lattice: Lattice, tuning: Tuning, context: str, taught: Taught | None = None
+        self, tree: PrefixTree, lattice: Lattice, scorer: Scorer, tuning: Tuning, sources: Sequence[WordSource] = ()
     ) -> None:
-        """The root of the `tree` is the end of the `context`."""
-        self.tree, self.lattice, self.lexicon, self.tuning = tree, lattice, lattice.lexicon, tuning
-        self._recall = Recall(context, tuning)
-        self._scorer = Scorer(tree, lattice, self._recall, tuning)
-        self._taught = None if taught is None else TaughtWords(taught, lattice, self._scorer, tuning)
-        self._beam = tuning.full_beam  # for the key in hand
-        self.keys = ""
-        self.columns = [Column([Hypothesis(0, tree.root)], [], syllable_count=0)]
+        """The root of the `tree` is the end of the context."""
+        self._tree, self._lattice, self._scorer, self._tuning, self._sources = tree, lattice, scorer, tuning, sources
+        self.columns = [Column("", [Hypothesis(0, tree.root)], [], syllable_count=0)]
 
     @property
-    def good_pinyin(self) -> bool:
-        return self.columns[-1].syllable_count < math.inf
+    def keys(self) -> str:
+        return self.columns[-1].keys
 
     def truncate(self, length: int) -> None:
         """Go back to the first `length` keys."""
         if length < len(self.keys):
-            self.tree.shrink(self.columns[length + 1].tree_size)
+            self._tree.shrink(self.columns[length + 1].tree_size)
             del self.columns[length + 1 :]
-            self.keys = self.keys[:length]
 
     def push(self, key: str) -> None:
-        self.keys += key
-        size, last = len(self.tree), self.columns[-1]
-        if key == "'":  # it ends the syllable, finished or not
-            self._beam = self._beam_after(last.all[0])
-            column = replace(last, hypotheses=self._prune(last.all), unfinished=[])
+        keys, size = self.keys + key, len(self._tree)
+        if key == SEPARATOR:
+            column = self._close(keys)
         else:
-            column = self._search(list(self.lattice.arcs_to(self.keys)))
+            column = self._search(keys, list(self._lattice.arcs_to(keys)), list(self._lattice.arc_pairs_to(keys)))
         column.tree_size = size
         self.columns.append(column)
         if len(self.columns) > _KEPT_COLUMNS:
-            old = self.columns[-_KEPT_COLUMNS]
-            for hypothesis in old.all:
+            for hypothesis in self.columns[-_KEPT_COLUMNS].all:
                 hypothesis.prefix.forget()
 
-    def push_whole(self, piece: str) -> None:
-        """Push keys that must be read as one syllable or Latin word."""
-        start, last = len(self.keys), self.columns[-1]
-        last.hypotheses = self._prune(last.all)
-        self.keys += piece
-        self.columns += [Column([], []) for _ in piece[1:]]
-        self.columns.append(self._search([(start, self.lattice.arc(piece))], mend_swaps=False))
+    def push_arc(self, piece: str) -> None:
+        """Push keys that must be read as one arc."""
+        start, keys = len(self.keys), self.keys + piece
+        self.columns[-1].hypotheses = self._close(self.keys).hypotheses
+        self.columns += [Column(keys[:end], [], []) for end in range(start + 1, len(keys))]
+        self.columns.append(self._search(keys, [(start, self._lattice.arc(piece))], []))
 
-    def _search(self, arcs: list[tuple[int, Arc]], *, mend_swaps: bool = True) -> Column:
-        tuning = self.tuning
-        live = [(start, arc) for start, arc in arcs if self.columns[start].hypotheses]
-        live.sort(key=lambda item: -self.columns[item[0]].hypotheses[0].score - item[1].typical)
-        self._beam = self._beam_after(self.columns[live[0][0]].hypotheses[0]) if live else tuning.full_beam
-        options: list[_Option] = []
-        opened: list[Trails] = []
-        # The most promising arc goes first: its best score spares most of the others their steps.
-        best = -math.inf
-        for start, arc in live[:1]:
-            best = self._expand(self._hopeful(start, arc, best), start, arc, best, options, opened)
-        others = [(self._hopeful(start, arc, best), start, arc) for start, arc in live[1:]]
-        continued = self._continue_trails(arcs)
-        words = self._revive(continued, best)
-        prefixes = [parent.prefix for parents, _, _ in others for parent in parents]
-        self.tree.step(prefixes + [self._scorer.last_prefix(word) for word in words])
-        for parents, start, arc in others:
-            if parents:
-                best = self._expand(parents, start, arc, best, options, opened)
-        if mend_swaps:
-            best = self._mend_swaps(best, options)
-        found = self._extend(options, best, len(self.keys))
-        texts = {h.text for h in found if h.match.looseness != Looseness.UNFINISHED}
-        found += filter(
-            None, [self._scorer.spell_out(word) for word in words if word.parent.text + word.text not in texts]
-        )
-        if not found:
-            start = next(i for i in reversed(range(len(self.columns))) if self.columns[i].all)
-            parent = max(self.columns[start].all, key=_by_score)
-            found.append(self._scorer.extend_raw(parent, self.keys[start:], len(self.keys)))
-        taught = self._taught.apply(self.keys, self.columns, found) if self._taught else ()
-        floor = max(map(_by_score, found)) - self._beam.margin
-        found = [hypothesis for hypothesis in found if hypothesis.score > floor]
-        # Trails that start at a first initial are as many as among later ones.
-        trail_width = (tuning.initials_beam if live and live[0][1].abbreviates else self._beam).trail_width
-        trails = lookahead.join([*opened, continued])
+    def _close(self, keys: str) -> Column:
+        """The last column with its last arcs ended, finished or not."""
+        last = self.columns[-1]
+        beam = self._tuning.beam(abbreviating=last.all[0].abbreviates, key_count=len(keys))
+        return replace(last, keys=keys, hypotheses=self._prune(last.all, beam), unfinished=[])
+
+    def _search(self, keys: str, arcs: _Arcs, arc_pairs: list[ArcPair]) -> Column:
+        """The column for `keys`, from the arcs that end at the last of them."""
+        live = self._best_first(arcs)
+        beam, lookahead_width = self._widths(keys, live)
+        expansion = Expansion(self._scorer, self._tuning, beam)
+        tokens = self._advance_lookahead(arcs)
+
+        # The most promising arc goes first: its best score spares most of the others their LSTM steps.
+        self._expand(expansion, live[:1])
+        words = self._completed_words(keys, tokens, expansion)
+        self._expand(expansion, live[1:], words)
+        for pair in arc_pairs:
+            self._expand_pair(expansion, pair)
+
+        found = expansion.hypotheses(len(keys))
+        found += self._lost_words(words, found)
+        found = found or [self._raw_keys(keys)]
+        query = Query(keys, self.columns, found, self._lattice)
+        whole_words = mix_in_words(self._sources, query, self._scorer, self._tuning)
+
+        floor = max(map(by_score, found)) - beam.margin
+        tokens = lookahead.join([*expansion.word_starts, tokens])
         return Column(
-            self._prune([h for h in found if h.match.looseness != Looseness.UNFINISHED]),
-            self._prune([h for h in found if h.match.looseness == Looseness.UNFINISHED]),
-            lookahead.best_trails(trails, best - tuning.trail_margin, trail_width),
+            keys,
+            self._prune([h for h in found if h.score > floor and not h.unfinished], beam),
+            self._prune([h for h in found if h.score > floor and h.unfinished], beam),
+            tokens.pruned(expansion.best - self._tuning.lookahead_margin, lookahead_width),
             min([self.columns[start].syllable_count + 1 for start, arc in arcs if arc.exact], default=math.inf),
-            taught,
+            whole_words,
         )
 
-    def _beam_after(self, leader: Hypothesis) -> Beam:
-        abbreviating = leader.looseness & Looseness.INITIAL or len(self.keys) <= _UNTOLD_KEYS
-        return self.tuning.initials_beam if abbreviating else self.tuning.full_beam
+    def _best_first(self, arcs: _Arcs) -> _Arcs:
+        """Those that have a hypothesis to follow."""
+        live = [(start, arc) for start, arc in arcs if self.columns[start].hypotheses]
+        return sorted(live, key=lambda item: -self.columns[item[0]].hypotheses[0].score - item[1].typical)
 
-    def _extend(self, options: list[_Option], best: float, end: int) -> list[Hypothesis]:
-        options.sort(key=itemgetter(0), reverse=True)
-        extended = [
-            self._scorer.extend(parent, match, reading, end)
-            for score, parent, match, reading in options[: self._beam.options]
-            if score > best - self._beam.margin
-        ]
-        return [hypothesis for hypothesis in extended if hypothesis]
+    def _widths(self, keys: str, live: _Arcs) -> tuple[Beam, int]:
+        """The beam, and how many look-ahead tokens to keep. Both widen when the best path is abbreviated."""
+        tuning = self._tuning
+        if not live:
+            return tuning.full_beam, tuning.full_beam.lookahead_width
+        start, arc = live[0]
+        beam = tuning.beam(abbreviating=self.columns[start].hypotheses[0].abbreviates, key_count=len(keys))
+        return beam, (tuning.initials_beam if arc.abbreviates else beam).lookahead_width
 
-    def _mend_swaps(self, best: float, options: list[_Option]) -> float:
-        """Add options for two syllables that swapped letters where they meet; no single arc holds that."""
-        tuning = self.tuning
-        for start, *codes in self.lattice.spelling.swaps(self.keys):
-            first, second = map(self.lattice.arc, codes)
-            hope = first.typical + second.typical + tuning.swap_margin - tuning.slip_cost
-            parents = [h for h in self.columns[start].hypotheses if h.score + hope > best]
-            if parents:
-                halves: list[_Option] = []
-                top = self._expand(parents, start, first, -math.inf, halves, [])
-                slip = tuning.slip_cost, Looseness.CORRECTED
-                halves = [(s, h, Match(m.syllable, *slip), r) for s, h, m, r in halves if not m.looseness]
-                if parents := self._prune(self._extend(halves, top, start + len(codes[0]))):
-                    best = self._expand(parents, start, second, best, options, [])
-        return best
+    def _expand(self, expansion: Expansion, arcs: _Arcs, words: Sequence[WordHypothesis] = ()) -> None:
+        """The LSTM steps that the arcs need are taken in one batch, with those that the `words` will."""
+        groups = [expansion.prune_by_bound(self.columns[start].hypotheses, arc) for start, arc in arcs]
+        prefixes = [parent.prefix for parents in groups for parent in parents]
+        self._tree.step(prefixes + [self._scorer.last_prefix(word) for word in words])
+        for parents, (start, arc) in zip(groups, arcs, strict=True):
+            expansion.add(parents, arc, start)
 
-    def _hopeful(self, start: int, arc: Arc, best: float) -> list[Hypothesis]:
-        """The hypotheses that the arc might take to within the margin of the best score."""
-        hypotheses = self.columns[start].hypotheses
-        hope = min(self._beam.margin - arc.least_cost, self._beam.arc_margin + arc.typical)
-        if arc.abbreviates:
-            hope += self._scorer.relief(hypotheses[0].looseness)
-        return [h for h in hypotheses if h.score + hope > best]
+    def _expand_pair(self, expansion: Expansion, pair: ArcPair) -> None:
+        """No column lies between the two arcs, so the first gets a beam of its own."""
+        reach = pair.first.typical + pair.second.typical + self._tuning.arc_pair_margin
+        if parents := [h for h in self.columns[pair.start].hypotheses if h.score + reach > expansion.best]:
+            halfway = Expansion(self._scorer, self._tuning, expansion.beam)
+            halfway.add(parents, pair.first)
+            expansion.add(self._prune(halfway.hypotheses(pair.middle), expansion.beam), pair.second)
 
-    def _expand(
-        self, parents: list[Hypothesis], start: int, arc: Arc, best: float, options: list[_Option], opened: list[Trails]
-    ) -> float:
-        """Roughly score every option of the arc after every parent; add the good ones; return the best yet."""
-        tuning = self.tuning
-        self.tree.step([parent.prefix for parent in parents])
-        scores = np.array([parent.prefix.log_probs.take(arc.tokens) for parent in parents])  # [parent, option]
-        scores += arc.hopes
-        self._recall.raise_to_floors(scores, arc)
-        before = [p.score + self._scorer.relief(p.looseness) if arc.abbreviates else p.score for p in parents]
-        scores += np.array(before, np.float32)[:, None]
-        flat = scores.ravel()
-        top = flat.item(flat.argmax())
-        best = max(best, top)
-        if top > best - self._beam.margin:
-            for index in best_indices(flat, best - self._beam.margin, self._beam.options).tolist():
-                row, option = divmod(index, len(arc.tokens))
-                match = arc.matches[arc.slots.item(option)]
-                options.append((flat.item(index), parents[row], match, arc.readings.item(option)))
-        if arc.whole and top > best - tuning.trail_margin:
-            opened.append(lookahead.open_trails(arc, start, scores))
-        return best
-
-    def _continue_trails(self, arcs: list[tuple[int, Arc]]) -> Trails:
+    def _advance_lookahead(self, arcs: _Arcs) -> LookAheadTokens:
         groups = []
         for start, arc in arcs:
             column = self.columns[start]
-            if arc.whole and len(column.trails.nodes):
-                relief = (
-                    self._scorer.relief(column.hypotheses[0].looseness) if arc.abbreviates and column.hypotheses else 0
-                )
-                groups.append(lookahead.continue_trails(self.lexicon, column.trails, arc.runs, start, relief))
+            if arc.whole and len(column.lookahead.nodes):
+                looseness = column.hypotheses[0].looseness if arc.abbreviates and column.hypotheses else 0
+                discount = self._scorer.abbreviation_discount(looseness)
+                groups.append(column.lookahead.advanced(self._lattice.lexicon, arc.runs, start, discount))
         return lookahead.join(groups)
 
-    def _revive(self, trails: Trails, best: float) -> list[Revival]:
+    def _completed_words(self, keys: str, tokens: LookAheadTokens, expansion: Expansion) -> list[WordHypothesis]:
         """The words that the last key completes and that look good enough to ask the LSTM about."""
-        if not len(trails.nodes):
+        if not len(tokens.nodes):
             return []
-        scores = trails.scores + self.lexicon.end_log_prob(trails.nodes)
-        floor = max(best, scores.item(scores.argmax())) - self._beam.revival_margin
-        return [self._trace(trails, i) for i in best_indices(scores, floor, self.tuning.revivals).tolist()]
+        scores = tokens.scores + self._lattice.lexicon.end_log_prob(tokens.nodes)
+        floor = max(expansion.best, scores.item(scores.argmax())) - expansion.beam.word_hypothesis_margin
+        indices = best_indices(scores, floor, self._tuning.word_hypotheses).tolist()
+        return [self._trace_back(keys, tokens, index) for index in indices]
 
-    def _trace(self, trails: Trails, index: int) -> Revival:
-        readings, end, steps = self.lexicon.path(trails.nodes.item(index)), len(self.keys), []
+    def _trace_back(self, keys: str, tokens: LookAheadTokens, index: int) -> WordHypothesis:
+        lexicon = self._lattice.lexicon
+        readings, end, steps = lexicon.path(tokens.nodes.item(index)), len(keys), []
         for reading in reversed(readings):
-            start, index = divmod(trails.links.item(index), 1 << lookahead.LINK_BITS)
-            keys = self.keys[start:end].rstrip("'")
-            steps.append((self.lattice.arc(keys).whole[self.lexicon.syllable_of(reading)], reading, start + len(keys)))
-            trails, end = self.columns[start].trails, start
-        text = "".join([self.lexicon.characters[reading] for reading in readings])
-        return Revival(self.columns[end].hypotheses[index], text, steps[::-1])
+            start, index = tokens.back_pointer(index)
+            piece = keys[start:end].rstrip(SEPARATOR)
+            match = self._lattice.arc(piece).whole[lexicon.syllable_of(reading)]
+            steps.append(Step(match, reading, start + len(piece)))
+            tokens, end = self.columns[start].lookahead, start
+        text = "".join([lexicon.characters[reading] for reading in readings])
+        return WordHypothesis(self.columns[end].hypotheses[index], text, steps[::-1])
 
-    def _prune(self, found: list[Hypothesis]) -> list[Hypothesis]:
-        tuning = self.tuning
-        kept: dict[str, Hypothesis] = {}
-        endings: dict[str, float] = {}
-        for hypothesis in sorted(found, key=_by_score, reverse=True):
-            leader = endings.setdefault(hypothesis.text[-tuning.twin_length :], hypothesis.score)
-            if len(kept) < self._beam.width and hypothesis.score >= leader - self._beam.twin_margin:
-                kept.setdefault(hypothesis.text, hypothesis)
-        return list(kept.values())
+    def _lost_words(self, words: list[WordHypothesis], found: list[Hypothesis]) -> list[Hypothesis]:
+        """Those that the beam has not found by itself, scored exactly."""
+        texts = {hypothesis.text for hypothesis in found if not hypothesis.unfinished}
+        lost = [self._scorer.extend_by_word(word) for word in words if word.parent.text + word.text not in texts]
+        return [hypothesis for hypothesis in lost if hypothesis]
 
-    def finalists(self, *, thorough: bool) -> list[Finalist]:
-        """Texts for all the keys, best first.
+    def _raw_keys(self, keys: str) -> Hypothesis:
+        """The keys that nothing explains, as they are, so that there is always a path."""
+        column = next(column for column in reversed(self.columns) if column.all)
+        return self._scorer.extend_raw(max(column.all, key=by_score), keys[len(column.keys) :], len(keys))
 
-        Whether a text could stop here takes a step to learn. Unless `thorough`, only close rivals are asked.
-        """
-        column, tuning = self.columns[-1], self.tuning
-        doubt = tuning.doubt / max(column.syllable_count, 1)
-        ranked = [
-            (h.score + self._scorer.phrase_bonus(h) - doubt * bool(h.looseness & ~Looseness.FUZZY), h)
-            for h in column.all
-        ]
-        ranked.sort(key=itemgetter(0), reverse=True)
-        top, leader = ranked[0]
-        margin = (
-            self._beam_after(leader.parent) if len(leader.text) > 1 and leader.parent else tuning.full_beam
-        ).finish_margin
-        asked = ranked if thorough else [item for item in ranked if item[0] > top - margin]
-        # Texts that end alike would get much the same answer.
-        if thorough or (len({h.text[-2:] for _, h in asked}) > 1 and not self._in_mid_syllable(leader)):
-            if all(h and h.match.looseness == Looseness.INITIAL for h in (leader, leader.parent)):
-                self.tree.step([h.prefix for h in column.hypotheses])  # the next initial needs them; one batch does
-            endings = self._scorer.endings([hypothesis for _, hypothesis in asked])
-            endings += [min(endings)] * (len(ranked) - len(asked))
-            ranked = [(score + ending, h) for (score, h), ending in zip(ranked, endings, strict=True)]
-            ranked.sort(key=itemgetter(0), reverse=True)
-        texts: dict[str, Finalist] = {}
-        for item in ranked:
-            texts.setdefault(item[1].text, item)
-        return list(texts.values())
-
-    def _in_mid_syllable(self, leader: Hypothesis) -> bool:
-        """Whether a typist who has spelt in full so far is likely to go on with the last syllable."""
-        before = leader.parent
-        if not before or not before.parent or before.looseness & Looseness.INITIAL:
-            return False
-        longer = [h.score + h.match.cost for h in self.columns[-1].unfinished]
-        return leader.match.looseness == Looseness.INITIAL or max(longer, default=-math.inf) > leader.score
+    def _prune(self, found: list[Hypothesis], beam: Beam) -> list[Hypothesis]:
+        return prune(found, beam, self._tuning.recombination_length)

@@ -1,6 +1,5 @@
 """The arcs of the lattice: for a few keys, every character that they may mean, as arrays."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,9 +17,8 @@ from imelm.tuning import Tuning
 
 LONGEST_ARC = 20  # keys; a Latin word may be this long
 NO_READING = -1
-_MAX_OPTIONS = 512  # the rarest characters are left to the later pages
 _CACHED_ARCS = 1024
-LATIN_FREQUENCY = math.log(0.01)  # about one token in a hundred is a Latin word
+SEPARATOR = "'"  # a key that ends the arc before it, and belongs to none
 
 _Integers = NDArray[np.integer[Any]]  # narrow ones, since arcs are cached
 
@@ -42,7 +40,7 @@ class Arc:
     tokens: _Integers
     points: _Integers  # code points
     costs: Floats  # of the spelling and, if its neighbours suit it, the reading
-    hopes: Floats  # what an option adds to the LSTM's score, rarity included
+    upper_bounds: Floats  # the most that an option adds to the LSTM's score, rarity included
     openers: _Integers  # the options that may open a word of the lexicon
     whole: dict[str, Match]  # by syllable: the matches that look-ahead follows
     runs: Runs  # the same
@@ -50,6 +48,15 @@ class Arc:
     typical: float  # the log-probability of these keys, knowing nothing of the context
     exact: bool  # the keys are a syllable
     abbreviates: bool  # the keys are a bare initial
+
+
+class ArcPair(NamedTuple):
+    """Two arcs that stand only together: two syllables whose letters were swapped where they meet."""
+
+    start: int
+    middle: int
+    first: Arc
+    second: Arc
 
 
 class Lattice:
@@ -63,12 +70,13 @@ class Lattice:
         totals = np.bincount(lexicon.reading_points, counts)[lexicon.reading_points].astype(np.float32)
         # The model sees a rare character only as a class, so it pays to be picked from among its class.
         self.rarity: Floats = np.log(np.where(rare, totals / (counts[rare].sum() + 1), 1), dtype=np.float32)
-        self.hopes: Floats = self.rarity + np.maximum(
+        self.upper_bounds: Floats = self.rarity + np.maximum(
             lexicon.reading_log_prob, np.log(counts / totals, dtype=np.float32)
         )
-        # From a hope to the score of a character that is a word by itself.
-        self.lone_offsets: Floats = lexicon.reading_log_prob + lexicon.lone_log_prob + self.rarity - self.hopes
+        # From an upper bound to the score of a character that is a word by itself.
+        self.lone_offsets: Floats = lexicon.reading_log_prob + lexicon.lone_log_prob + self.rarity - self.upper_bounds
         self.arc = lru_cache(_CACHED_ARCS)(self._arc)
+        self._slipped_arc = lru_cache(_CACHED_ARCS)(self._as_slip)
         self.alternatives = lru_cache(_CACHED_ARCS)(self._alternatives)
 
     def arcs_to(self, keys: str) -> Iterator[tuple[int, Arc]]:
@@ -77,6 +85,15 @@ class Lattice:
             piece = keys[start:]
             if piece in self.spelling or self.lexicon.latin_word(piece):
                 yield start, self.arc(piece)
+
+    def arc_pairs_to(self, keys: str) -> Iterator[ArcPair]:
+        for start, first, second in self.spelling.swaps(keys):
+            yield ArcPair(start, start + len(first), self._slipped_arc(first), self.arc(second))
+
+    def _as_slip(self, code: str) -> Arc:
+        """The arc of a right spelling that was not typed rightly."""
+        exact = [match.syllable for match in self.spelling.matches(code) if match.looseness == Looseness.EXACT]
+        return self._build([Match(syllable, self._tuning.slip_cost, Looseness.CORRECTED) for syllable in exact])
 
     def _alternatives(self, keys: str, match: Match) -> list[Match]:
         """Every way to read the keys as loosely as `match` does. A correction stands for itself alone."""
@@ -91,30 +108,31 @@ class Lattice:
         return np.arange(readings.start, readings.stop)
 
     def _arc(self, keys: str) -> Arc:
-        matches = self.spelling.matches(keys)
+        return self._build(self.spelling.matches(keys), self.lexicon.latin_word(keys), keys in self.spelling.codes)
+
+    def _build(self, matches: list[Match], latin: tuple[str, float] | None = None, exact: bool = False) -> Arc:
         groups = [self.options(match) for match in matches]
         readings = np.concatenate([np.empty(0, np.intp), *groups])
         slots = np.arange(len(groups)).repeat([len(group) for group in groups] or 0)
         costs = np.array([match.cost for match in matches], np.float32)[slots]
         weights = self.lexicon.reading_frequency[readings] - costs
         typical = float(np.logaddexp.reduce(weights))
-        if len(readings) > _MAX_OPTIONS:
-            kept = np.sort(weights.argpartition(-_MAX_OPTIONS)[-_MAX_OPTIONS:])
+        if len(readings) > (most := self._tuning.arc_options):
+            kept = np.sort(weights.argpartition(-most)[-most:])
             readings, slots, costs = readings[kept], slots[kept], costs[kept]
         followed = [not match.slip and match.looseness != Looseness.UNFINISHED for match in matches]
         whole = {match.syllable: match for match, follow in zip(matches, followed, strict=True) if follow}
         openers = np.flatnonzero(np.array(followed, bool)[slots])
-        tokens, hopes = self.tokens[readings], self.hopes[readings] - costs
-        costs = self.rarity[readings] - hopes
+        tokens, upper_bounds = self.tokens[readings], self.upper_bounds[readings] - costs
+        costs = self.rarity[readings] - upper_bounds
         points = self.lexicon.reading_points[readings]
-        if latin := self.lexicon.latin_word(keys):
+        if latin:
             cost = self._tuning.latin_cost - latin[1]
             slots, readings = np.append(slots, len(matches)), np.append(readings, NO_READING)
             tokens, points = np.append(tokens, LATIN), np.append(points, np.uint32(0))
-            costs, hopes = np.append(costs, np.float32(cost)), np.append(hopes, np.float32(-cost))
+            costs, upper_bounds = np.append(costs, np.float32(cost)), np.append(upper_bounds, np.float32(-cost))
             matches.append(Match(latin[0], cost, Looseness.LATIN))
-            typical = max(typical, LATIN_FREQUENCY - cost)
-        exact = keys in self.spelling.codes
+            typical = max(typical, self._tuning.latin_log_prob - cost)
         return Arc(
             matches=matches,
             slots=slots.astype(np.uint16),
@@ -122,7 +140,7 @@ class Lattice:
             tokens=tokens.astype(np.uint16),
             points=points.astype(np.int32),
             costs=costs,
-            hopes=hopes,
+            upper_bounds=upper_bounds,
             openers=openers.astype(np.uint16),
             whole=whole,
             runs=self.runs(whole.values()),

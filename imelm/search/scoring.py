@@ -7,32 +7,46 @@ import math
 
 import numpy as np
 
+from imelm.lm.model import Floats
 from imelm.lm.state_cache import Prefix, PrefixTree
 from imelm.lm.tokens import FIRST_HAN, LATIN, RARE, START
 from imelm.pinyin.spelling import Looseness, Match
-from imelm.search.cache_model import Recall
-from imelm.search.hypothesis import Hypothesis, Revival
-from imelm.search.lattice import LATIN_FREQUENCY, NO_READING, Lattice
+from imelm.search.cache_model import CacheModel
+from imelm.search.hypothesis import Hypothesis, Step, WordHypothesis
+from imelm.search.lattice import NO_READING, Arc, Lattice
 from imelm.tuning import Tuning
-
-_PHRASE_LENGTH = 4  # characters
 
 
 class Scorer:
-    def __init__(self, tree: PrefixTree, lattice: Lattice, recall: Recall, tuning: Tuning) -> None:
-        self._tree, self._lexicon, self._recall, self._tuning = tree, lattice.lexicon, recall, tuning
+    def __init__(self, tree: PrefixTree, lattice: Lattice, cache: CacheModel, tuning: Tuning) -> None:
+        self._tree, self._lexicon, self._cache, self._tuning = tree, lattice.lexicon, cache, tuning
         # One entry at a time, a memoryview is read several times faster than an array.
         self._tokens, self._rarity = lattice.tokens.data, lattice.rarity.data
-        self._unaided, self._frequency = (self._lexicon.reading_log_prob.data, self._lexicon.reading_frequency.data)
+        self._reading_prior, self._frequency = (
+            self._lexicon.reading_log_prob.data,
+            self._lexicon.reading_frequency.data,
+        )
 
-    def relief(self, looseness: int) -> float:
+    def abbreviation_discount(self, looseness: int) -> float:
         """Off the cost of an initial: someone who has used one is likely to use more."""
         seen = looseness & Looseness.INITIAL
         return self._tuning.first_initial_cost - self._tuning.initial_cost if seen else 0
 
     def spelling_cost(self, looseness: int, match: Match) -> float:
         """After a path of this looseness."""
-        return match.cost - self.relief(looseness) if match.looseness == Looseness.INITIAL else match.cost
+        return (
+            match.cost - self.abbreviation_discount(looseness) if match.looseness == Looseness.INITIAL else match.cost
+        )
+
+    def rough_scores(self, parents: list[Hypothesis], arc: Arc) -> Floats:
+        """[parent, option]: about what `extend` would give, without the evidence from words."""
+        self._tree.step([parent.prefix for parent in parents])
+        scores: Floats = np.array([parent.prefix.log_probs.take(arc.tokens) for parent in parents])
+        scores += arc.upper_bounds
+        self._cache.raise_to_floors(scores, arc)
+        before = [p.score + self.abbreviation_discount(p.looseness) if arc.abbreviates else p.score for p in parents]
+        scores += np.array(before, np.float32)[:, None]
+        return scores
 
     def extend(self, parent: Hypothesis, match: Match, reading: int, end: int) -> Hypothesis | None:
         """The parent, which has been stepped, and one more character or Latin word.
@@ -44,21 +58,21 @@ class Scorer:
         character, token = self._lexicon.characters[reading], self._tokens[reading]
         text, looseness = parent.text + character, parent.looseness | match.looseness
         language = parent.prefix.log_probs.item(token) + self._rarity[reading]
-        score = parent.score + language + self._recall.lift(parent.text, character, language)
+        score = parent.score + language + self._cache.lift(parent.text, character, language)
         score -= self.spelling_cost(parent.looseness, match)
 
         before = evidence = -math.inf
         if parent.reading != NO_READING:
             before, evidence = self._lexicon.pair_evidence(parent.reading, reading)
         if before > -math.inf:  # either neighbour may vouch for a reading
-            score += max(before, parent.evidence) - parent.charged
-        charged = evidence if evidence > -math.inf else self._unaided[reading]
+            score += max(before, parent.evidence) - parent.applied_reading_score
+        reading_score = evidence if evidence > -math.inf else self._reading_prior[reading]
 
         as_words, open_words = self._words(parent, reading)
-        score += charged + self._tuning.word_weight * (as_words - parent.as_words + self._tuning.character_bonus)
+        score += reading_score + self._tuning.word_weight * (as_words - parent.as_words + self._tuning.character_bonus)
         prefix = self._tree.child(parent.prefix, token)
         child = Hypothesis(
-            score, prefix, text, parent, match, end, looseness, reading, evidence, charged, as_words, open_words
+            score, prefix, text, parent, match, end, looseness, reading, evidence, reading_score, as_words, open_words
         )
         crude = self._lexicon.crude_ending(text) if looseness & Looseness.GUESSED else 0
         if crude and any(step.match.looseness & Looseness.GUESSED for step in child.path()[-crude:]):
@@ -79,8 +93,10 @@ class Scorer:
     def _extend_latin(self, parent: Hypothesis, match: Match, end: int) -> Hypothesis:
         language = parent.prefix.log_probs.item(LATIN)
         if parent.prefix.token == START:  # training windows start at Chinese words, so the model expects one
-            language = max(language, LATIN_FREQUENCY)
-        score = parent.score + language - match.cost + self._tuning.word_weight * (LATIN_FREQUENCY - match.cost)
+            language = max(language, self._tuning.latin_log_prob)
+        score = (
+            parent.score + language - match.cost + self._tuning.word_weight * (self._tuning.latin_log_prob - match.cost)
+        )
         space = " " if parent.match.looseness == Looseness.LATIN else ""
         prefix, text = self._tree.child(parent.prefix, LATIN), parent.text + space + match.syllable
         looseness = parent.looseness | Looseness.LATIN
@@ -92,24 +108,42 @@ class Scorer:
         prefix = self._tree.child(parent.prefix, LATIN)
         return Hypothesis(parent.score - match.cost, prefix, parent.text + key, parent, match, end, looseness)
 
-    def last_prefix(self, word: Revival) -> Prefix:
-        """Stepping this, in a batch with others, leaves `spell_out` no step to take."""
+    def last_prefix(self, word: WordHypothesis) -> Prefix:
+        """Stepping this, in a batch with others, leaves `extend_by_word` no step to take."""
         prefix = word.parent.prefix
-        for _, reading, _ in word.steps[:-1]:
-            prefix = self._tree.child(prefix, self._tokens[reading])
+        for step in word.steps[:-1]:
+            for token in self._step_tokens(step, prefix):
+                prefix = self._tree.child(prefix, token)
         return prefix
 
-    def spell_out(self, word: Revival) -> Hypothesis | None:
+    def extend_by_word(self, word: WordHypothesis) -> Hypothesis | None:
         hypothesis: Hypothesis | None = word.parent
         for step in word.steps:
             if hypothesis:
                 self._tree.step([hypothesis.prefix])
-                hypothesis = self.extend(hypothesis, *step)
+                match, reading, end, text = step
+                hypothesis = (
+                    self._extend_by_text(hypothesis, step) if text else self.extend(hypothesis, match, reading, end)
+                )
         return hypothesis
+
+    def _extend_by_text(self, parent: Hypothesis, step: Step) -> Hypothesis:
+        prefix, score = parent.prefix, parent.score - self.spelling_cost(parent.looseness, step.match)
+        for token in self._step_tokens(step, prefix):
+            self._tree.step([prefix])
+            score += prefix.log_probs.item(token)
+            prefix = self._tree.child(prefix, token)
+        looseness = parent.looseness | step.match.looseness
+        return Hypothesis(score, prefix, parent.text + step.text, parent, step.match, step.end, looseness)
+
+    def _step_tokens(self, step: Step, before: Prefix) -> list[int]:
+        if step.text:
+            return list(self._tree.model.vocabulary.encode(step.text, after=before.token).tolist())
+        return [self._tokens[step.reading]]
 
     def phrase_bonus(self, hypothesis: Hypothesis) -> float:
         """Set phrases are typed on their own, and so many syllables seldom spell one by chance."""
-        if len(hypothesis.text) < _PHRASE_LENGTH or len(hypothesis.open_words) < 2:
+        if len(hypothesis.text) < self._tuning.phrase_length or len(hypothesis.open_words) < 2:
             return 0
         node = hypothesis.open_words[-1][0]  # the longest
         whole = len(self._lexicon.path(node)) == len(hypothesis.text) and self._lexicon.ends_word(node)

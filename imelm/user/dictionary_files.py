@@ -10,7 +10,7 @@ from imelm.errors import InputError
 from imelm.files import write_atomically
 from imelm.pinyin.lexicon import load_lexicon
 from imelm.pinyin.scripts import to_simplified
-from imelm.search.user_lexicon import LONGEST_WORD
+from imelm.search.words.source import LONGEST_WORD
 from imelm.translation import Notice
 from imelm.user.pronouncer import Pronouncer
 from imelm.user.store import HABIT, Record, UserStore

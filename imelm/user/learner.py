@@ -9,7 +9,7 @@ from itertools import chain
 from imelm.candidate import Candidate, Choice
 from imelm.errors import StoreError
 from imelm.pinyin.lexicon import load_lexicon
-from imelm.search.user_lexicon import TaughtWord
+from imelm.search.words.source import SourceWord
 from imelm.translation import NO_NOTICE, Notice
 from imelm.tuning import Tuning
 from imelm.user.store import HABIT, Update, UserStore, Word, Write
@@ -44,14 +44,14 @@ class Learner:
                 self._hidden = self._store.hidden() if hidden else set()
                 self._readable = self._store
 
-    def words(self, patterns: Sequence[str]) -> list[TaughtWord]:
+    def words(self, patterns: Sequence[str]) -> list[SourceWord]:
         try:
             rows = self._readable.matching(patterns) if self._readable else []
         except StoreError as error:
             self._report(error)
             rows = []
         self._offered.update({Word(text, syllables): uses for text, syllables, uses, _ in rows})
-        return [TaughtWord(text, syllables.split(), self._log_prob(*counts)) for text, syllables, *counts in rows]
+        return [SourceWord(text, syllables.split(), self._log_prob(*counts)) for text, syllables, *counts in rows]
 
     @property
     def has_words(self) -> bool:

@@ -14,7 +14,7 @@ from imelm.pinyin.lexicon import load_lexicon
 from imelm.tuning import Tuning
 
 # Leaves only the LSTM and the readings, which brute force can add up on its own.
-BARE = replace(Tuning(), word_weight=0, character_recall=0, pair_recall=0, phrase_bonus=0)
+BARE = replace(Tuning(), word_weight=0, character_cache_share=0, pair_cache_share=0, phrase_bonus=0)
 
 
 def brute_force(splits):
