@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -14,6 +15,12 @@ def config_folder() -> Path:
 
 def data_folder() -> Path:
     return platformdirs.user_data_path("imelm", appauthor=False)
+
+
+def remove_token_caches() -> None:
+    """Release 0.1.0 left there, in readable form, the text that a model was trained or adapted on."""
+    with suppress(FileNotFoundError):
+        shutil.rmtree(platformdirs.user_cache_path("imelm") / "tokens")
 
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:

@@ -1,32 +1,88 @@
-"""Traditional characters. The model knows simplified ones, so text is converted on its way in and out."""
+"""Traditional characters to simplified ones, which are all that the model knows. `traditional` is the way back."""
 
+import math
+import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-_CONVERSIONS = {"traditional": ("s2tw", "tw2s"), "hong-kong": ("s2hk", "hk2s")}
-_BIG5_COMMON = b"\xa4\x40", b"\xc6\x7e"
-_PHRASE_REACH = 4  # characters before a word that can settle its form: 头 makes 发 into 髮
+from imelm.han import HAN
+
+TRADITIONAL_SCRIPTS = {"traditional": "s2tw", "hong-kong": "s2hk"}  # with OpenCC's name for the way there
+# The 2013 standard keeps these for names, though in other words each is the old form of another character.
+NAME_CHARACTERS = frozenset("昇陞甦堃淼喆犇蒐邨氾迺麴祕脩剋吒仝皙叚勠菉絜扞筦釐徵椀")
+# These too belong to both scripts: 著名 and 乾隆 are simplified text, but 看著 and 乾淨 are not.
+_SHARED = NAME_CHARACTERS | frozenset("著乾瞭藉夥拚捱摺榘菸薹袷醣麽")
+_TRADITIONAL_IN_GB = frozenset("後於")
+_TAIWAN_VARIANTS = str.maketrans("痺睪簷顎鯰", "痹睾檐颚鲶")  # Hong Kong's table, which is the safer one, lacks them
+_HAN_RUN = re.compile(f"{HAN}+")
 
 
 @cache
-def _conversion(name: str) -> Callable[[str], str]:
+def conversion(name: str) -> Callable[[str], str]:
+    """One of OpenCC's, for the Han characters only. It keeps the length."""
     from opencc import OpenCC  # slow to load, and most typists never need it
 
     convert = OpenCC(name).convert
-    # It takes only what UTF-8 can hold, and stops at a NUL.
-    return lambda text: str(convert(text.encode(errors="replace").decode().replace("\0", "?")))
+
+    def converted(run: re.Match[str]) -> str:
+        text = str(convert(run[0]))
+        return text if len(text) == len(run[0]) else run[0]
+
+    return lambda text: _HAN_RUN.sub(converted, text)
 
 
 @lru_cache(1)  # the Composer asks again for the same context at every key
-def to_simplified(text: str, script: str) -> str:
-    return _conversion(_CONVERSIONS[script][1])(text) if script in _CONVERSIONS else text
+def to_simplified(text: str, script: str = "") -> str:
+    """Text in any script, or in a mixture. `script` is the one that its writer is known to use, if any.
+
+    The length stays the same, and simplified text stays as it is.
+    """
+    if script in (*TRADITIONAL_SCRIPTS, "simplified"):
+        return (
+            conversion({"traditional": "tw2s", "hong-kong": "hk2s"}[script])(text) if script != "simplified" else text
+        )
+    characters = set(text)
+    old = set(filter(is_traditional, characters))
+    new = sum(map(_is_simplified, characters)) if old or script in TRADITIONAL_SCRIPTS else 0
+    if len(old) + (script in TRADITIONAL_SCRIPTS) > new:
+        old |= characters & _SHARED
+    if not old:
+        return text
+    converted = conversion("hk2s")(text).translate(_TAIWAN_VARIANTS)
+    simplified = "".join([after if before in old else before for before, after in zip(text, converted, strict=True)])
+    return re.sub("著", _zhu_or_zhe, simplified) if "著" in old and script != "hong-kong" else simplified
+
+
+@cache
+def is_traditional(character: str) -> bool:
+    """Whether simplified text never has it."""
+    if character in _SHARED or (character.encode("gb2312", "ignore") and character not in _TRADITIONAL_IN_GB):
+        return False
+    return bool(_HAN_RUN.match(character)) and conversion("hk2s")(character).translate(_TAIWAN_VARIANTS) != character
+
+
+@cache
+def _is_simplified(character: str) -> bool:
+    """Whether traditional text never has it. Hong Kong writes 着 too."""
+    return character != "着" and bool(character.encode("gb2312", "ignore")) and not character.encode("cp950", "ignore")
+
+
+def _zhu_or_zhe(found: re.Match[str]) -> str:
+    """Taiwan writes both as 著. It stays where it makes the commoner word: 显著 and 土著, but 看着."""
+    from imelm.pinyin.listed_words import listing
+
+    before, after = found.string[: found.start()][-1:], found.string[found.end() :][:1]
+
+    def log_count(form: str) -> float:
+        words = filter(None, map(listing, (before + form, form + after)))
+        return max((word.log_count for word in words), default=-math.inf)
+
+    return max("着著", key=log_count)
 
 
 def forms(text: str, script: str, before: str = "") -> list[str]:
-    """How the text is written, likeliest first. Both it and what stands `before` it are simplified."""
-    if script not in _CONVERSIONS:
+    if script not in TRADITIONAL_SCRIPTS:
         return [text]
-    converted = _conversion(_CONVERSIONS[script][0])(before[-_PHRASE_REACH:] + text)[-len(text) :]
-    # 后, 范 and 于 stand for 後, 範 and 於, but are everyday traditional characters too.
-    is_its_own = len(text) == 1 and _BIG5_COMMON[0] <= text.encode("big5", "ignore") <= _BIG5_COMMON[1]
+    converted = conversion(TRADITIONAL_SCRIPTS[script])(before[-4:] + text)[-len(text) :]
+    is_its_own = len(text) == 1 and b"\xa4\x40" <= text.encode("big5", "ignore") <= b"\xc6\x7e"
     return [converted, text] if is_its_own else [converted]

@@ -9,6 +9,7 @@ from itertools import chain
 from imelm.candidate import Candidate, Choice
 from imelm.errors import StoreError
 from imelm.pinyin.lexicon import load_lexicon
+from imelm.pinyin.traditional import forms
 from imelm.search.words.source import SourceWord
 from imelm.translation import NO_NOTICE, Notice
 from imelm.tuning import Tuning
@@ -21,6 +22,7 @@ _HABIT_REACH = 50  # candidates searched for the habit, before it is made up fro
 class Learner:
     def __init__(self, store: UserStore | None, tuning: Tuning = Tuning()) -> None:
         self._store, self._tuning = store, tuning
+        self.scheme, self.script = "pinyin", "simplified"  # the Composer keeps these up to date
         self._readable: UserStore | None = None  # the store, if it has words and can be read just now
         self._uses = 0
         self._hidden: set[str] = set()
@@ -65,6 +67,14 @@ class Learner:
 
     def hides(self, text: str) -> bool:
         return text in self._hidden or text in self._hidden_for_now
+
+    def hide_for_now(self, text: str) -> None:
+        """Until the program ends. For a shortcut, the time, and whatever else must not be stored."""
+        self._hidden_for_now.add(text)
+
+    def forms(self, candidate: Candidate, before: str) -> list[str]:
+        """Its texts in the user's script, likeliest first. What stands `before` it is simplified."""
+        return forms(candidate.words or [candidate.text], self.script, before)
 
     def habit(self, keys: str) -> Word | None:
         with self._guarded():
