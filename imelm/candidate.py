@@ -14,6 +14,7 @@ class Candidate:
     corrected: bool = False  # a slip or a fuzzy sound was mended, so show `syllables`
     words: tuple[str, ...] = ()  # the text as the search split it into words; empty if it is all one
     confidence: tuple[float, ...] = ()  # for each character, the probability that it is the one meant
+    note: str = ""  # to show beside it, such as the pinyin of a character that was looked up
 
 
 @dataclass(frozen=True, slots=True)

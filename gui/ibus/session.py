@@ -34,10 +34,9 @@ class Session:
         """If anything fails, the preedit is committed as typed and the key goes to the application."""
         try:
             composer = self._ready()
-            before = composer.settings
             view = action(composer) or composer.view
-            if composer.settings is not before:  # switched by a key
-                self.change(**composer.settings.changes_from(before))
+            if view.changed_settings:
+                self.change(**view.changed_settings)
             self.view, self._fault = replace(view, notice=self._fault) if self._fault else view, NO_NOTICE
         except Exception as error:
             # Only the kind of failure: its message or its traceback could hold what was typed.

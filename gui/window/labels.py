@@ -11,6 +11,7 @@ CHOICE_LABELS = {
     "abc": "ABC shuangpin",
     "ziguang": "Ziguang shuangpin",
     "jiajia": "Jiajia shuangpin",
+    "own": "My own shuangpin",
     "simplified": "Simplified",
     "traditional": "Traditional (Taiwan)",
     "hong-kong": "Traditional (Hong Kong)",

@@ -21,7 +21,6 @@ from gui.window.plain import label
 from gui.window.theme import apply_theme, text_font
 from gui.window.why_panel import WhyPanel
 from imelm.composer.view import View
-from imelm.pinyin.schemes import SCHEMES
 from imelm.translation import tr
 from imelm.user.store import UserStore
 
@@ -168,7 +167,7 @@ class MainWindow(QMainWindow):
         faults = [*self._faults, tr("Settings are not being saved: {}").format(fault)] if fault else self._faults
         self.banner.setText("\n".join(faults))
         self.banner.setVisible(bool(faults))
-        self.welcome.spell_in(SCHEMES[settings.scheme])
+        self.welcome.spell_in(settings.spelling)
         self.welcome.setVisible(settings.welcome)
         self.why.setVisible(settings.why_panel)
         self._show_why.setChecked(settings.why_panel)
@@ -189,8 +188,8 @@ class MainWindow(QMainWindow):
         if view.notice:
             self.modes.showMessage(view.notice.translated(), _NOTICE_TIME)
         if composer := self._current.composer:
-            if switched := composer.settings.changes_from(self._settings.current):  # by a key
-                self._settings.update(**switched)
+            if view.changed_settings:
+                self._settings.update(**view.changed_settings)
             self.why.follow(composer.search, composer.settings)
         self._show_modes()
 

@@ -139,7 +139,7 @@ class SettingsDialog(QDialog):
                 self.shortcuts.setRowCount(len(settings.shortcuts) + 1)
                 for row, entry in enumerate(settings.shortcuts.items()):
                     for column, text in enumerate(entry):
-                        self.shortcuts.setItem(row, column, QTableWidgetItem(text))
+                        self.shortcuts.setItem(row, column, QTableWidgetItem(str(text)))
 
     def _set(self, name: str, value: object) -> None:
         if not self._showing:

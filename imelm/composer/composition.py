@@ -41,12 +41,12 @@ class Composition:
     def move(self, caret: int) -> None:
         self.caret = min(max(caret, 0), len(self.keys))
 
-    def to_next_syllable(self, ends: Sequence[int]) -> None:
+    def next_syllable(self, ends: Sequence[int]) -> int:
         """From the end, it goes round to the first."""
-        self.caret = next((end for end in ends if end > self.caret), ends[0])
+        return next((end for end in ends if end > self.caret), ends[0])
 
-    def to_previous_syllable(self, ends: Sequence[int]) -> None:
-        self.caret = self._previous(ends) if self.caret else len(self.keys)
+    def previous_syllable(self, ends: Sequence[int]) -> int:
+        return self._previous(ends) if self.caret else len(self.keys)
 
     def choose(self, choice: Choice) -> None:
         self.choices.append(choice)

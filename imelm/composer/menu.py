@@ -1,20 +1,22 @@
 """Candidates in pages with a highlight. A page is computed when it is first shown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from imelm.candidate import Candidate
+from imelm.candidates.sources.source import Kind
 
 
 class Entry(NamedTuple):
-    shown: Candidate
-    source: Candidate | None  # as the converter gave it; None for an emoji, a date or a shortcut
+    shown: Candidate  # in the user's script
+    candidate: Candidate  # as the model knows it, and as it is learned
+    kind: Kind = Kind.CONVERTED
 
 
 class Menu:
     def __init__(self, entries: Iterable[Entry] = (), page_size: int = 1) -> None:
-        self._coming, self._size = iter(entries), page_size
+        self._coming, self._size = _distinct(entries), page_size
         self._entries: list[Entry] = []
         self.index = 0  # of the highlight, over all pages
         self._reach(0)
@@ -24,6 +26,10 @@ class Menu:
 
     def __getitem__(self, index: int) -> Entry:
         return self._entries[index]
+
+    @property
+    def highlighted(self) -> Entry:
+        return self._entries[self.index]
 
     @property
     def page(self) -> int:
@@ -53,3 +59,11 @@ class Menu:
         wanted = (index // self._size + 1) * self._size + 1
         self._entries += islice(self._coming, max(wanted - len(self._entries), 0))
         self.index = max(min(index, len(self._entries) - 1), 0)
+
+
+def _distinct(entries: Iterable[Entry]) -> Iterator[Entry]:
+    seen = set()
+    for entry in entries:
+        if entry.shown.text not in seen:
+            seen.add(entry.shown.text)
+            yield entry

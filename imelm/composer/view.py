@@ -1,11 +1,14 @@
 """What a front end shows and does after a key."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from imelm.candidate import Candidate
 from imelm.translation import NO_NOTICE, Notice
 
-MAX_CONTEXT = 1000  # characters before the cursor; a front end need send no more
+MAX_CONTEXT = 1000  # characters on either side of the cursor; a front end need send no more
+DOUBTFUL = 0.8  # a character with less confidence is marked
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +34,9 @@ class View:
     more_pages: bool = False
     prediction: str = ""  # the next word, which Tab takes
     notice: Notice = NO_NOTICE  # something to tell the user, once
+    labels: Sequence[str] = ()  # the key that chooses each place on the page
+    erase: int = 0  # characters before the cursor to delete first, if the front end has set `can_erase`
+    sentence: str = ""  # the best text for the whole composition
+    confidence: Sequence[float] = ()  # for each character of the sentence
+    focus: tuple[int, int] | None = None  # the part of the sentence being mended; candidates replace from its start
+    changed_settings: Mapping[str, Any] = field(default_factory=dict)  # by this key

@@ -1,10 +1,13 @@
 """How a syllable is typed: full pinyin, or two keys in one of the shuangpin layouts."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_lowercase
-from typing import Protocol
+from typing import Any, Protocol
+
+from imelm.errors import SettingsError
 
 # Interjections without a vowel would clash with initials; this is how they are typed.
 INTERJECTIONS = {"n": "en", "ng": "en", "m": "mu", "hm": "hen", "hng": "heng", "ê": "ei"}
@@ -66,7 +69,7 @@ class Shuangpin:
         return ascii_lowercase + ";" * (";" in self.finals)
 
     @cached_property
-    def _final_keys(self) -> dict[str, str]:
+    def final_keys(self) -> dict[str, str]:
         keys: dict[str, str] = defaultdict(str)
         for key, finals in (entry.split(":") for entry in self.finals.split()):
             for final in finals.split(","):
@@ -75,13 +78,13 @@ class Shuangpin:
 
     def codes(self, syllable: str) -> tuple[str, ...]:
         initial, final = split_syllable(syllable)
-        keys = self._final_keys.get(final, "")
+        keys = self.final_keys.get(final, "")
         if final == "u" and initial in ("j", "q", "x", "y"):
-            keys += self._final_keys["v"]  # it is ü
+            keys += self.final_keys["v"]  # it is ü
             keys += "v"
         codes = [lead + key for lead in sorted(self.initials(syllable)) for key in keys]
         if not initial and self.spells_out and len(syllable) == 2:
-            rivals = (keys for final, keys in self._final_keys.items() if final[0] == syllable[0])
+            rivals = (keys for final, keys in self.final_keys.items() if final[0] == syllable[0])
             codes += [syllable] * (syllable[1] not in "".join(rivals))  # Jiajia's er is en
         return tuple(dict.fromkeys(codes))
 
@@ -128,3 +131,21 @@ SCHEMES: dict[str, Scheme] = {
         spells_out=True,
     ),
 }
+
+
+def own_layout(table: Mapping[str, Any]) -> Shuangpin:
+    """A layout from the settings: the one named as `like`, with other keys for some finals or for zh, ch and sh."""
+    keys = dict(table)
+    like = SCHEMES.get(str(keys.pop("like", "ziranma")))
+    if not isinstance(like, Shuangpin):
+        raise SettingsError(f"layout.like is {table['like']!r}, but must name a shuangpin layout")
+    retroflex = dict(zip(("zh", "ch", "sh"), like.retroflex, strict=True))
+    finals = dict(like.final_keys)
+    for sound, key in keys.items():
+        if sound not in retroflex and sound not in {*finals, "er"}:
+            raise SettingsError(f"layout.{sound} is neither a final nor zh, ch or sh")
+        if key not in [*ascii_lowercase, *";" * (sound not in retroflex)]:
+            raise SettingsError(f"layout.{sound} is {key!r}, but must be one letter, or ; for a final")
+        (retroflex if sound in retroflex else finals)[sound] = key
+    listed = " ".join(f"{key}:{final}" for final, own in finals.items() for key in own)
+    return Shuangpin("".join(retroflex.values()), listed, like.lead_keys, like.spells_out)

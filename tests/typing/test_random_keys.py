@@ -4,7 +4,8 @@ import string
 import pytest
 
 import imelm
-from imelm.composer.composer import MAX_COMPOSITION
+from imelm.composer.modes.composing import MAX_COMPOSITION
+from imelm.pinyin.schemes import SCHEMES
 from imelm.user.settings import CHOICES
 
 NAMED = "Space Enter Escape Backspace Ctrl+Backspace Delete Ctrl+Delete Left Right Home End Tab Shift+Tab Up Down"
@@ -13,7 +14,7 @@ ANY_KEY = [*string.ascii_lowercase * 4, *"aeiou" * 8, *string.digits, *string.pu
 HARMLESS = [*string.ascii_lowercase, *"aeiou" * 3, "'", "Left", "Right", "Home", "End", "Backspace", "Delete"]
 
 
-@pytest.mark.parametrize("scheme", CHOICES["scheme"])
+@pytest.mark.parametrize("scheme", SCHEMES)
 def test_no_key_breaks_the_composer(scheme, store):
     chance = random.Random(scheme)
     settings = imelm.Settings(scheme=scheme, script=chance.choice(CHOICES["script"]), page_size=chance.randint(3, 9))
