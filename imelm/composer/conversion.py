@@ -26,7 +26,9 @@ class Conversion:
         self._settings = settings
         if self._searched_with != (spelling := (settings.scheme, settings.fuzzy)):
             self._searched_with = spelling
-            self.converter = Converter(self._model, scheme=settings.scheme, fuzzy=settings.fuzzy, taught=self._learner)
+            self.converter = Converter(
+                self._model, scheme=settings.scheme, fuzzy=settings.fuzzy, user_lexicon=self._learner
+            )
         self._sources: list[Source] = [shortcuts.Shortcuts(settings.shortcut_texts), clock.offers]
         self._sources += [emoji.offers] * settings.emoji
 

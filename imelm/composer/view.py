@@ -8,7 +8,6 @@ from imelm.candidate import Candidate
 from imelm.translation import NO_NOTICE, Notice
 
 MAX_CONTEXT = 1000  # characters on either side of the cursor; a front end need send no more
-DOUBTFUL = 0.8  # a character with less confidence is marked
 
 
 @dataclass(frozen=True, slots=True)
