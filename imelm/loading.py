@@ -1,5 +1,6 @@
 """The large, unchanging parts are loaded once, and shared by every caller and thread."""
 
+import os
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from threading import RLock
@@ -9,7 +10,11 @@ Arguments = ParamSpec("Arguments")
 Loaded = TypeVar("Loaded")
 
 _KEPT = 2  # results of each loader: the shipped model and one other, say
-_loading = RLock()  # so that threads which start together load one copy
+loading = RLock()  # so that threads which start together load one copy
+
+# A child has no thread to finish a load that was under way, so a fork waits for it.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=loading.acquire, after_in_parent=loading.release, after_in_child=loading.release)
 
 
 def loaded_once(load: Callable[Arguments, Loaded]) -> Callable[Arguments, Loaded]:
@@ -17,7 +22,7 @@ def loaded_once(load: Callable[Arguments, Loaded]) -> Callable[Arguments, Loaded
 
     @wraps(load)
     def shared(*arguments: Arguments.args, **options: Arguments.kwargs) -> Loaded:
-        with _loading:
+        with loading:
             return cached(*arguments, **options)  # type: ignore[arg-type]  # the callers' arguments are hashable
 
     return shared

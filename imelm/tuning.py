@@ -96,3 +96,11 @@ class Tuning:
         return self.searching(
             replace(self.initials_beam, width=count, options=2 * count, margin=margin, recombination_margin=math.inf)
         )
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Of whole texts, by `imelm.rank`."""
+
+    length_bonus: float = 5.4  # for each token; higher mends dropped characters and cut ends, and lets in extra ones
+    context_tokens: int = 512  # the model was trained on 96 at a time

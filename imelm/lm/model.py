@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import onnxruntime
@@ -18,7 +18,7 @@ FORMAT_VERSION = 2  # raise it when an older release could no longer run what th
 HEADER_KEY = "imelm"
 
 Floats = NDArray[np.float32]
-ModelPath = str | os.PathLike[str] | None
+ModelPath: TypeAlias = "str | os.PathLike[str] | Model | None"  # or one that is loaded already; None is the shipped one
 
 
 class Step(NamedTuple):
@@ -36,6 +36,7 @@ class Model:
     def __init__(self, path: Path = SHIPPED_MODEL) -> None:
         if not path.is_file():
             raise ModelError(f"{path}: no such model file")
+        self.path = path
         onnxruntime.disable_telemetry_events()
         try:
             self._session = onnxruntime.InferenceSession(path, _options(), ["CPUExecutionProvider"])
@@ -83,6 +84,8 @@ class Model:
 
 
 def load_model(path: ModelPath = None) -> Model:
+    if isinstance(path, Model):
+        return path
     file = Path(SHIPPED_MODEL if path is None else path).absolute()
     return _load(file, file.stat().st_mtime_ns if file.is_file() else 0)
 

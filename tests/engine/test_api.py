@@ -1,5 +1,6 @@
 import itertools
 import math
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,8 @@ def test_rank_gives_the_fp32_networks_values():
 @given(st.lists(st.text(st.sampled_from("现在去哪，。 \nab1😀龘\0\ud800"), min_size=1, max_size=6), max_size=9))
 def test_a_score_does_not_depend_on_the_other_candidates(texts):
     ranked = imelm.rank(iter(texts))
+    assert set(ranked) == {imelm.rank([text])[0] for text in texts}
+    ranked = imelm.rank(texts, complete=False)
     assert sorted(each.text for each in ranked) == sorted(texts)
     assert [each.log_prob for each in ranked] == sorted((log_prob(text) for text in texts), reverse=True)
     assert all(-math.inf < each.log_prob < 0 for each in ranked)
@@ -41,6 +44,44 @@ def test_the_chain_rule_holds_across_the_context(head, tail):
 @pytest.mark.parametrize("noise", ["asdfghjk", "83749261", "。" * 8, " " * 8, "😀" * 8, "龘靐齉爩鱻麤龗灪", "a1b2c3d4"])
 def test_noise_does_not_beat_a_sentence_as_long(noise):
     assert imelm.rank([noise, "他昨晚在厨房做饭"])[0].text == "他昨晚在厨房做饭"
+
+
+@pytest.mark.parametrize(
+    "right, wrong",
+    [
+        ("这件衣服的质量很好", "这件衣服的质量很"),
+        ("我们明天下午去图书馆", "我们明天下午去"),
+        ("他说他明天不来了。", "他说他明天不"),
+        ("虽然下雨，他还是来了", "虽然下雨，"),
+        ("我对语言很感兴趣", "我对语言很兴趣"),
+        ("我对语言很感兴趣", "我对对语言很感兴趣"),
+        ("妈妈回来了", "马吗回来了"),
+        ("今天天气很好", "今天天气很好" + "好" * 30),
+        ("谢谢观看", "谢谢谢谢谢谢谢谢谢谢谢谢谢谢谢谢谢谢"),
+        ("今天天气很好。", "今天天气很好。。。。"),
+        ("謝謝你的幫助", "射射你的幫助"),
+    ],
+)
+def test_rank_prefers_the_whole_sentence(right, wrong):
+    assert [each.text for each in imelm.rank([wrong, right])] == [right, wrong]
+
+
+def test_openings_are_ranked_by_their_probability_alone():
+    short, long = imelm.rank(["这件衣服的质量很好", "这件衣服的质量很"], complete=False)
+    assert (short.text, short.score, long.score) == ("这件衣服的质量很", short.log_prob, long.log_prob)
+
+
+def test_a_ranked_text_carries_its_surprises():
+    [ranked] = imelm.rank(["現在 OK 去哪"], "他问：")
+    assert [list(ranked.surprises)] == imelm.surprises([ranked.text], "他问：")
+    assert (len(ranked.surprises), sum(ranked.surprises)) == (8, pytest.approx(-ranked.log_prob))
+
+
+def test_every_function_reads_traditional_script_as_simplified():
+    assert imelm.perplexity("謝謝你的幫助", "這次") == imelm.perplexity("谢谢你的帮助", "这次")
+    assert imelm.surprises(["這個問題"], "關於") == imelm.surprises(["这个问题"], "关于")
+    assert imelm.convert("shizi", "動物園裡的") == imelm.convert("shizi", "动物园里的")
+    assert imelm.predict("中華人民") == imelm.predict("中华人民")
 
 
 def test_a_known_latin_word_beats_a_jumble():
@@ -122,6 +163,34 @@ def test_threads_get_the_same_answers():
     inputs = ["nihao", "xianzaiquna", "zhrmghg", "shishi"] * 3
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(answer, inputs)) == list(map(answer, inputs))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows has no fork")
+@pytest.mark.parametrize("moment", ["import", "open"])
+def test_a_child_that_is_forked_while_another_thread_loads_can_convert(moment):
+    program = """
+import os, signal, sys, threading, time
+import imelm
+under_way = threading.Event()
+def pause():
+    if not under_way.is_set():
+        under_way.set()
+        time.sleep(0.3)
+if sys.argv[1] == "import":
+    sys.addaudithook(lambda event, arguments: event == "import" and arguments[0] == "onnxruntime" and pause())
+else:
+    import imelm.lm.model
+    imelm.lm.model.onnxruntime.disable_telemetry_events = pause
+threading.Thread(target=lambda: imelm.convert("a")).start()
+under_way.wait()
+if os.fork() == 0:
+    signal.alarm(30)
+    print(imelm.convert("nihao")[0].syllables, flush=True)
+    os._exit(0)
+os.wait()
+"""
+    done = subprocess.run([sys.executable, "-c", program, moment], capture_output=True, text=True, check=True)
+    assert done.stdout == "('ni', 'hao')\n"
 
 
 def test_telemetry_is_off_before_the_runtime_loads_and_the_engine_stands_alone():

@@ -1,15 +1,25 @@
+import _thread
+import itertools
 import json
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
 from imelm.cli.main import main
+from imelm.lm.model import load_model
 
 
 def run(*arguments, stdin=b""):
     done = subprocess.run([sys.executable, "-m", "gui", *arguments], input=stdin, capture_output=True)
     return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def started(*arguments):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([sys.executable, "-m", "gui", *arguments], bufsize=0, **pipes)
 
 
 def test_convert_prints_a_table(capsys):
@@ -31,9 +41,64 @@ def test_convert_reports_a_bad_line_and_goes_on():
     assert errors.startswith("imelm: line 2: '?' is not a pinyin letter")
 
 
-def test_input_in_another_encoding_must_be_named():
-    assert "--encoding" in run("rank", stdin="你好".encode("gbk"))[2]
-    assert "你好" in run("rank", "--encoding", "gbk", stdin="你好".encode("gbk"))[1]
+@pytest.mark.parametrize("encoding, arguments", [("gbk", []), ("utf-16", []), ("big5", ["--encoding", "big5"])])
+def test_input_in_other_encodings(encoding, arguments):
+    output = run("rank", "--json", *arguments, stdin="西安在去哪\r\n你好\r\n".encode(encoding))[1]
+    assert [row["text"] for row in json.loads(output)] == ["你好", "西安在去哪"]
+
+
+def test_rank_can_take_the_texts_as_openings(capsys):
+    for arguments, first in ([], "质量很好"), (["--incomplete"], "质量很"):
+        main(["rank", "--json", "质量很", "质量很好", *arguments])
+        assert json.loads(capsys.readouterr().out)[0]["text"] == first
+
+
+@pytest.mark.parametrize("arguments", [[], ["--json"]])
+def test_no_control_character_reaches_the_terminal(arguments, capsys):
+    main(["rank", "你\x1b[2J好\x9b\r\u202e", *arguments])
+    assert r"\u001b[2J好\u009b" in (output := capsys.readouterr().out)
+    assert output.replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize("command", ["convert", "rank"])
+def test_a_line_that_never_ends_is_refused(command):
+    with started(command) as process:
+        with pytest.raises(OSError):
+            for _ in range(100):
+                process.stdin.write(b"a" * 1_000_000)
+        assert process.stderr.read().startswith(b"imelm: line 1 has a million characters or more; the limit is 1")
+        assert process.wait() == 1
+
+
+def test_convert_answers_each_line_of_a_pipe_before_the_next_arrives():
+    with started("convert", "--json", "--limit", "1") as process:
+        for keys, text in (b"nihao\n", "你好"), (b"zaijian\n", "再见"):
+            process.stdin.write(keys)
+            assert json.loads(process.stdout.readline())[0]["text"] == text
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there Ctrl-C goes to the whole console")
+def test_ctrl_c_stops_convert_while_it_waits_for_input():
+    with started("convert", "--json") as process:
+        process.stdin.write(b"nihao\n")
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(30), process.stderr.read()) == (130, b"")
+
+
+def test_ctrl_c_stops_rank_in_the_middle_of_long_lines(monkeypatch):
+    model, calls = load_model(), itertools.count()
+
+    def interrupted(*arguments, run=model.run):
+        if next(calls) == 3:
+            _thread.interrupt_main()
+        time.sleep(0.01)
+        return run(*arguments)
+
+    monkeypatch.setattr(model, "run", interrupted)
+    with pytest.raises(SystemExit, match="130"):
+        main(["rank", "现在去哪" * 2500])
+    assert next(calls) < 200  # of over 300
 
 
 @pytest.mark.parametrize(
