@@ -18,16 +18,17 @@ from imelm.lm.tokens import Vocabulary
 from training.command import add_run_options, execute, positive, with_options
 from training.data.batches import Batch, Batches
 from training.data.corpus import Corpus, ids_in, load_corpus
-from training.data.rehearsal import Rehearsal
 from training.data.windows import Windows
 from training.export.onnx_file import export, restore
 from training.models.checkpoint import Checkpoint, load_checkpoint
-from training.models.network import Network, ResidualConfig, ResidualLSTM
+from training.models.network import ResidualConfig, ResidualLSTM
 from training.trainer.evaluation import perplexity
 from training.trainer.hardware import Hardware
-from training.trainer.loop import Task, train
+from training.trainer.loop import train
 from training.trainer.recipe import Budget, LinearDecay, MuonAdamW, Recipe
+from training.trainer.rehearsal import Rehearsal
 from training.trainer.run import RunRequest
+from training.trainer.task import Task
 
 FROM_SCRATCH = Recipe(
     ResidualConfig(vocabulary_size=7168),
@@ -75,12 +76,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace, hardware: Hardware) -> dict[str, Any] | None:
-    if arguments.init and (arguments.width or arguments.blocks):
-        raise InputError("--width and --blocks shape a new model; one given by --init keeps its shape")
-    initial = _load_initial(arguments.init) if arguments.init else None
-    corpus = load_corpus(arguments.texts, arguments.encoding, print if hardware.leads else lambda _: None)
-    recipe = _choose_recipe(arguments, initial, corpus, hardware)
-    task = _build_task(recipe, initial, corpus, arguments.seed, hardware)
+    with hardware.failing_together():
+        if arguments.init and (arguments.width or arguments.blocks):
+            raise InputError("--width and --blocks shape a new model; one given by --init keeps its shape")
+        initial = _load_initial(arguments.init) if arguments.init else None
+        say = print if hardware.leads else lambda _: None
+        corpus = load_corpus(arguments.texts, arguments.encoding, say, hardware.processes)
+        recipe = _choose_recipe(arguments, initial, corpus, hardware)
+        task = build_task(recipe, initial, corpus, arguments.seed, hardware)
     inputs = {
         "seed": task.seed,
         "text": corpus.fingerprint,
@@ -141,7 +144,7 @@ def _choose_recipe(
 
     batch_for_enough_steps = len(corpus.train) // (recipe.length * _FEWEST_STEPS_PER_EPOCH)
     batch = min(recipe.batch, max(_SMALLEST_BATCH, batch_for_enough_steps))
-    if hardware.device.type == "cpu":
+    if not hardware.on_gpu:
         batch = min(batch, _LARGEST_CPU_BATCH * hardware.processes)
     batch = arguments.batch or max(1, batch // hardware.processes) * hardware.processes
     # A smaller batch has a noisier gradient, so the rates shrink with the square root of its size.
@@ -151,17 +154,14 @@ def _choose_recipe(
     return with_options(replace(recipe, config=config, batch=batch, optimiser=optimiser), arguments)
 
 
-def _build_task(recipe: Recipe, initial: Checkpoint | None, corpus: Corpus, seed: int, hardware: Hardware) -> Task:
+def build_task(recipe: Recipe, initial: Checkpoint | None, corpus: Corpus, seed: int, hardware: Hardware) -> Task:
     vocabulary = initial.vocabulary if initial else corpus.commonest_tokens(recipe.config.vocabulary_size)
     recipe, model_ids = recipe.for_vocabulary(len(vocabulary)), ids_in(vocabulary)
     if len(corpus.train) <= recipe.length:
         raise InputError("the files are too short to train on; join them into longer ones")
 
-    def new_network() -> Network:
-        if initial:
-            return initial.network()
-        return recipe.new_network(torch.from_numpy(np.bincount(model_ids, corpus.counts, len(vocabulary))))
-
+    counts = torch.from_numpy(np.bincount(model_ids, corpus.counts, len(vocabulary)))
+    new_network = initial.network if initial else lambda: recipe.new_network(counts)
     rehearsed = int(recipe.batch * recipe.rehearsal)
     windows = Windows(corpus.train, model_ids, recipe.batch - rehearsed, recipe.length, seed)
     batches: Batches = windows
@@ -169,7 +169,7 @@ def _build_task(recipe: Recipe, initial: Checkpoint | None, corpus: Corpus, seed
         teacher = initial.network()
         assert isinstance(teacher, ResidualLSTM)
         batches = Rehearsal(windows, teacher, rehearsed, hardware)
-    return Task(recipe, vocabulary, new_network, batches, valid_windows(corpus, vocabulary), seed)
+    return Task(recipe, vocabulary, counts, new_network, batches, valid_windows(corpus, vocabulary), seed)
 
 
 def valid_windows(corpus: Corpus, vocabulary: list[str]) -> list[Batch]:

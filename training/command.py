@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import torch
 
 from imelm.errors import ImelmError, InputError
-from training.trainer.hardware import Hardware, open_hardware
+from training.trainer.hardware import Hardware, SharedError, open_hardware
 from training.trainer.recipe import Budget, Recipe
 from training.trainer.run import write_json
 
@@ -35,7 +35,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     budget.add_argument("--minutes", type=positive(float), help="train for this long")
     parser.add_argument("--batch", type=positive(int), help="sequences a step, over all processes")
     parser.add_argument("--seed", type=positive(int), default=1, help="default: %(default)s")
-    parser.add_argument("--encoding", default="utf-8", help="of the text files (default: %(default)s)")
+    parser.add_argument("--encoding", help="of the text files (default: UTF-8, UTF-16 or GBK, whichever each is)")
     parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder (default: one under runs/)")
     parser.add_argument("--restart", action="store_true", help="discard the run in that folder and train anew")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the result to this file")
@@ -71,6 +71,11 @@ def execute(parser: argparse.ArgumentParser, job: Job, argv: Sequence[str] | Non
             return 130
         except torch.OutOfMemoryError:
             print("error: the GPU is out of memory; try a smaller --batch", file=sys.stderr)
+            return 1
+        except SharedError as error:
+            if hardware.leads:
+                print(f"error: {error}", file=sys.stderr, flush=True)
+            hardware.gather(None)  # torchrun ends every process once one has left
             return 1
         except (ImelmError, OSError) as error:
             print(f"error: {error}", file=sys.stderr)

@@ -21,9 +21,10 @@ from training.models.ngram import NGrams
 from training.ptb_recipes import RECIPES
 from training.trainer.evaluation import DynamicEvaluation, perplexity
 from training.trainer.hardware import Hardware
-from training.trainer.loop import Task, train
+from training.trainer.loop import train
 from training.trainer.recipe import Recipe
 from training.trainer.run import RunRequest
+from training.trainer.task import Task
 
 _COUNTED = {
     "unigram": (1, NGrams.maximum_likelihood),
@@ -61,7 +62,8 @@ def _run(arguments: argparse.Namespace, hardware: Hardware) -> dict[str, Any] | 
     for option in ("dynamic", "epochs", "minutes", "batch", "out"):
         if counted and getattr(arguments, option):
             raise InputError(f"--{option} is for the LSTM recipes; {arguments.recipe} only counts")
-    splits = load_splits(arguments.data, arguments.encoding) if arguments.data else load_splits(download())
+    with hardware.failing_together():
+        splits = load_splits(arguments.data, arguments.encoding) if arguments.data else load_splits(download())
     result = _count(arguments.recipe, splits) if counted else _fit(arguments, splits, hardware)
     if not result or not hardware.leads:
         return None
@@ -95,11 +97,12 @@ def build_task(recipe: Recipe, splits: Splits, seed: int) -> Task:
         )
     valid = list(every_token(torch.from_numpy(splits.valid), END_ID, columns=_CURVE_COLUMNS, length=32))
     counts = tokens.bincount(minlength=len(splits.vocabulary))
-    return Task(recipe, splits.vocabulary, lambda: recipe.new_network(counts), batches, valid, seed)
+    return Task(recipe, splits.vocabulary, counts, lambda: recipe.new_network(counts), batches, valid, seed)
 
 
 def _fit(arguments: argparse.Namespace, splits: Splits, hardware: Hardware) -> dict[str, Any] | None:
-    task = build_task(with_options(RECIPES[arguments.recipe], arguments), splits, arguments.seed)
+    with hardware.failing_together():
+        task = build_task(with_options(RECIPES[arguments.recipe], arguments), splits, arguments.seed)
     inputs = {"seed": task.seed, "text": splits.fingerprint()}
     with RunRequest(arguments.recipe, task.recipe, inputs, arguments.out, arguments.restart).open(hardware) as run:
         if not (trained := train(task, run, hardware)):

@@ -42,9 +42,12 @@ RECIPES = {
         length=48,
         optimiser=MuonAdamW(muon_rate=0.016, adam_rate=0.007, weight_decay=0.12),
         schedule=LinearDecay(flat_until=0.1),
-        budget=Budget(19.5, "minutes"),  # loading and scoring fit into the rest of 20
+        budget=Budget(32),
         dropout=Dropout(words=0.07, input=0.35, hidden=0.15, output=0.35, recurrent_weights=0.2, variational=True),
         shifts_text=True,
+        sampled_words=1200,
+        spelling_rate=0.0035,
+        fits_temperature=True,
     ),
     "best": Recipe(
         ResidualConfig(_WORDS, width=512, hidden=1024, feed_forward=1024, blocks=2),

@@ -57,6 +57,8 @@ def tiny_recipes(monkeypatch):
         dropout=Dropout(0.05, 0.05, 0.05, 0.05, 0.05, variational=True),
         shifts_text=True,
         average_from=0.6,
+        spelling_rate=0.01,
+        fits_temperature=True,
     )
     tutorial = RECIPES["tutorial"]
     monkeypatch.setitem(RECIPES, "fast", fast)

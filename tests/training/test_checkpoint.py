@@ -24,15 +24,6 @@ def test_a_checkpoint_comes_back_whole(config, tmp_path):
         torch.testing.assert_close(loaded.network().state_dict(), saved.weights, rtol=0, atol=0)
 
 
-def test_a_folder_of_bare_fp16_weights_and_a_vocabulary_loads(tmp_path):
-    weights = {name: weight.half() for name, weight in checkpoint_of(RESIDUAL).weights.items()}
-    save_file(weights, tmp_path / "model.safetensors", {"config": '{"d": 4, "h": 6, "ff": 8, "n": 1}'})
-    (tmp_path / "vocab.json").write_text('["a", "b", "c"]')
-    network = load_checkpoint(tmp_path).network()
-    assert network.config == RESIDUAL
-    assert torch.equal(network.embed.weight, weights["embed.weight"].float())
-
-
 def test_format_1_opens_and_a_later_format_asks_for_an_upgrade(tmp_path):
     """The header is spelt out, so that a change which would strand users' files fails here."""
     sizes = {

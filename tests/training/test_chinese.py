@@ -9,11 +9,11 @@ from imelm.lm.tokens import FIRST_HAN, START, Vocabulary
 from training import chinese
 from training.data.batches import IGNORED
 from training.data.corpus import ALL_TOKENS, ids_in, tokenise
-from training.data.rehearsal import Rehearsal
 from training.data.windows import Windows
 from training.models.checkpoint import Checkpoint, load_checkpoint
 from training.models.network import PlainConfig, ResidualConfig, build_network
 from training.trainer.hardware import Hardware
+from training.trainer.rehearsal import Rehearsal
 
 TINY = "--width 32 --blocks 1 --batch 8 --rate 40 --epochs 25"
 

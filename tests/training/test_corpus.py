@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import tempfile
 
 import numpy as np
 import pytest
@@ -10,12 +11,13 @@ from imelm.lm.tokens import FIRST_HAN, RARE, START, Vocabulary
 from training.data import corpus
 from training.data.batches import IGNORED
 from training.data.corpus import ALL_TOKENS, TOKEN_ID, WORD_START, ids_in, tokenise
+from training.data.text_files import find_text_files
 from training.data.windows import Windows
 
 
 @pytest.fixture
 def load(tmp_path):
-    def load(content, name="notes.txt", encoding="utf-8"):
+    def load(content, name="notes.txt", encoding=None):
         (tmp_path / name).write_bytes(content)
         return corpus.load_corpus([tmp_path / name], encoding, print)
 
@@ -35,13 +37,15 @@ def test_tokens_are_the_engines_and_word_starts_are_jiebas():
 @pytest.mark.parametrize(
     ("name", "encoding", "save"),
     [
-        ("a.txt.gz", "utf-8", lambda text: gzip.compress(text.encode())),
-        ("a.txt.bz2", "utf-8", lambda text: bz2.compress(text.encode())),
-        ("a.txt.xz", "utf-8", lambda text: lzma.compress(text.encode())),
-        ("a.txt", "utf-8", lambda text: text.replace("\n", " \t\r\n\r\n").encode("utf-8-sig")),
-        ("a.txt", "utf-8", lambda text: ("\n" + text.rstrip()).replace("\n", "\r").encode()),
-        ("a.txt", "gb18030", lambda text: text.encode("gb18030")),
-        ("a.txt", "utf-16", lambda text: text.encode("utf-16")),
+        ("a.txt.gz", None, lambda text: gzip.compress(text.encode())),
+        ("a.txt.bz2", None, lambda text: bz2.compress(text.encode())),
+        ("a.txt.xz", None, lambda text: lzma.compress(text.encode())),
+        ("a.txt", None, lambda text: text.replace("\n", " \t\r\n\r\n").encode("utf-8-sig")),
+        ("a.txt", None, lambda text: ("\n" + text.rstrip()).replace("\n", "\r").encode()),
+        ("a.txt", None, lambda text: text.encode("gb18030")),
+        ("a.txt.gz", None, lambda text: gzip.compress(text.encode("gbk"))),
+        ("a.txt", None, lambda text: text.encode("utf-16")),
+        ("a.txt", "hz", lambda text: text.encode("hz")),
     ],
 )
 def test_files_as_people_save_them_give_the_same_corpus(load, chinese_text, name, encoding, save):
@@ -51,6 +55,7 @@ def test_files_as_people_save_them_give_the_same_corpus(load, chinese_text, name
 @pytest.mark.parametrize("chunk", [20, 200_000])
 def test_the_end_is_held_out_and_no_token_is_lost(load, chinese_text, chunk, monkeypatch):
     monkeypatch.setattr(corpus, "_CHUNK", chunk)
+    chinese_text = "letters" * 9 + "\n" * 50 + chinese_text  # runs that cross from one chunk to the next
     loaded = load(chinese_text.encode())
     whole = ALL_TOKENS.encode(chinese_text.strip(), line_end=START)
     assert (np.append(loaded.train[1:], loaded.valid[1:]) & TOKEN_ID).tolist() == whole.tolist()
@@ -58,12 +63,31 @@ def test_the_end_is_held_out_and_no_token_is_lost(load, chinese_text, chunk, mon
     assert loaded.counts.sum() == len(loaded.train)
 
 
-def test_the_cache_is_used_until_the_text_changes(load, chinese_text, monkeypatch):
-    first = load(chinese_text.encode())
-    with monkeypatch.context() as patch:
-        patch.delattr(corpus, "tokenise")
-        assert load(chinese_text.encode()).fingerprint == first.fingerprint
-    assert load(chinese_text.replace("北京", "南京").encode()).fingerprint != first.fingerprint
+def test_no_file_holds_the_tokens_and_the_cache_of_0_1_0_is_removed(load, chinese_text, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    cached = tmp_path / "cache/imelm/tokens/0123456789abcdef/train.u16"
+    cached.parent.mkdir(parents=True)
+    cached.write_bytes(tokenise(chinese_text).tobytes())
+    loaded = load(chinese_text.encode())
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["notes.txt"]
+    assert loaded.counts.sum() == len(loaded.train) > 1000
+
+
+def test_other_text_has_another_fingerprint(load, chinese_text):
+    assert load(chinese_text.replace("北京", "南京").encode()).fingerprint != load(chinese_text.encode()).fingerprint
+
+
+def test_several_processes_give_the_tokens_and_errors_that_one_does(chinese_text, tmp_path, monkeypatch):
+    monkeypatch.setattr(corpus, "_CHUNK", 300)
+    (tmp_path / "a.txt").write_text(chinese_text + "letters" * 200, "utf-8")
+    (tmp_path / "b.txt").write_text(chinese_text[::-1], "utf-8")
+    alone = corpus.load_corpus([tmp_path])
+    monkeypatch.setattr(corpus, "_BYTES_PER_WORKER", 1)
+    monkeypatch.setattr(corpus, "cpu_count", lambda: 2)
+    assert corpus.load_corpus([tmp_path]).fingerprint == alone.fingerprint
+    (tmp_path / "c.xz").write_text("not compressed")
+    with pytest.raises(InputError, match=r"cannot read .*c\.xz"):
+        corpus.load_corpus([tmp_path])
 
 
 def test_a_folder_gives_its_text_files_once_and_says_what_it_skips(tmp_path):
@@ -71,7 +95,7 @@ def test_a_folder_gives_its_text_files_once_and_says_what_it_skips(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     said = []
-    files = corpus.find_text_files([tmp_path, tmp_path / "a.txt"], said.append)
+    files = find_text_files([tmp_path, tmp_path / "a.txt"], said.append)
     assert [file.name for file in files] == ["a.txt", "c.txt.xz", "b.md"]
     assert "photo.jpg" in said[0]
 
@@ -79,15 +103,14 @@ def test_a_folder_gives_its_text_files_once_and_says_what_it_skips(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.txt", "你好，世界".encode("gbk"), r"a\.txt is not utf-8 text.*--encoding"),
-        ("a.txt", "hello\n".encode("utf-16-le"), r"a\.txt is not utf-8 text"),
+        ("a.txt", bytes(range(256)) * 9, r"a\.txt is not .*text"),
         ("a.txt", "你好".encode(), r"too little text in .*a\.txt: 2 Chinese characters"),
         ("a.txt", b"only English\n" * 999, "0 Chinese characters"),
         ("a.txt", b"", "0 Chinese characters"),
         ("a.gz", gzip.compress(b"cut short" * 99)[:-9], r"cannot read .*a\.gz"),
         ("a.xz", b"not compressed at all", r"cannot read .*a\.xz"),
     ],
-    ids=["gbk", "utf-16", "short", "english", "empty", "cut", "misnamed"],
+    ids=["binary", "short", "english", "empty", "cut", "misnamed"],
 )
 def test_bad_files_are_named_with_the_cause(load, name, content, message):
     with pytest.raises(InputError, match=message):
@@ -96,10 +119,10 @@ def test_bad_files_are_named_with_the_cause(load, name, content, message):
 
 def test_an_empty_folder_a_missing_path_and_an_unknown_encoding_are_named(load, tmp_path):
     with pytest.raises(InputError, match="holds no text files"):
-        corpus.find_text_files([tmp_path], print)
+        find_text_files([tmp_path], print)
     with pytest.raises(InputError, match="nowhere does not exist"):
-        corpus.find_text_files([tmp_path / "nowhere"], print)
-    with pytest.raises(InputError, match="'klingon' is not a known text encoding"):
+        find_text_files([tmp_path / "nowhere"], print)
+    with pytest.raises(InputError, match="klingon"):
         load(b"text", encoding="klingon")
 
 

@@ -1,12 +1,13 @@
 import math
 from copy import deepcopy
+from itertools import count, islice
 
 import pytest
 import torch
 
-from training.data.batches import IGNORED, Streams, every_token
+from training.data.batches import IGNORED, Streams, every_token, prefetched
 from training.models.network import ResidualConfig, ResidualLSTM
-from training.trainer.evaluation import DynamicEvaluation, perplexity
+from training.trainer.evaluation import DynamicEvaluation, best_temperature, perplexity
 
 
 @pytest.fixture
@@ -36,6 +37,30 @@ def test_streams_continue_within_an_epoch_and_start_afresh_after_it():
     assert [batch.continues for batch in batches] == [False, True, True, False]
     assert batches[1].inputs.t().tolist() == [[3, 4, 5], [14, 15, 16]]
     assert batches[1].targets.t().tolist() == [[4, 5, 6], [15, 16, 17]]
+
+
+def test_prefetched_batches_come_in_order():
+    streams = Streams(torch.arange(99), batch=2, length=3)
+    assert [int(batch.inputs[0, 0]) for batch in islice(prefetched(streams, count(2)), 3)] == [6, 9, 12]
+
+
+def test_the_temperature_undoes_overconfidence(network):
+    odds = torch.arange(12.0) / 3
+    batches = list(every_token(odds.softmax(0).multinomial(20_000, replacement=True), 0, columns=100, length=100))
+    with torch.no_grad():
+        network.norm_out.weight.zero_()
+        network.bias.copy_(1.09 * odds)
+    assert best_temperature(network, batches) == 1.09
+
+
+def test_dividing_the_logits_is_exact(network):
+    def logits():
+        return network.eval().logits(network(torch.arange(12)[:, None])[0])
+
+    torch.nn.init.normal_(network.norm_out.bias)
+    before = logits()
+    network.divide_logits(1.1)
+    torch.testing.assert_close(logits(), before / 1.1)
 
 
 def test_dynamic_evaluation_learns_from_the_past_only_and_restores_the_network(network):

@@ -4,9 +4,12 @@ import pytest
 import torch
 import torch.nn.functional as F
 
+from training.data.batches import every_token
 from training.models import kernels
 from training.models.network import Dropout, PlainConfig, ResidualConfig, build_network
 from training.ptb_recipes import RECIPES
+from training.trainer.evaluation import perplexity
+from training.trainer.hardware import has_bf16_instructions
 
 CONFIGS = [
     PlainConfig(30, width=12, layers=2),
@@ -33,7 +36,7 @@ def test_carrying_the_state_equals_reading_in_one_piece(config):
 @pytest.mark.parametrize("widest_fused", [0, 512], ids=["by hand", "fused"])
 @pytest.mark.parametrize(("bf16", "tolerance"), [(False, 1e-4), (True, 0.06)])
 def test_training_kernels_give_torchs_loss_and_gradients(config, widest_fused, bf16, tolerance, monkeypatch):
-    if bf16 and not torch.cpu._is_avx512_bf16_supported():
+    if bf16 and not has_bf16_instructions():
         pytest.skip("the trainer uses bf16 only where the processor has it")
     monkeypatch.setattr(kernels, "_WIDEST_FUSED_LSTM", widest_fused)
     monkeypatch.setattr(kernels, "_LOGITS_AT_ONCE", 200)
@@ -80,6 +83,14 @@ def test_the_tutorial_model_starts_as_tensorflows_does():
         assert 0.049 < weight.abs().max() <= 0.05
     bias = network.layers[0].bias_ih_l0 + network.layers[0].bias_hh_l0
     assert bias.tolist() == [0] * 200 + [1] * 200 + [0] * 400
+
+
+@pytest.mark.parametrize("width", [256, 512])
+def test_a_new_residual_network_is_no_worse_than_a_uniform_guess(width):
+    counts, network = 1e5 / torch.arange(1, 1001), build_network(ResidualConfig(1000, width, 8, 8, blocks=1))
+    network.initialise(counts)
+    tokens = counts.multinomial(500, replacement=True)
+    assert perplexity(network, every_token(tokens, 0, length=500)) < 1000 / 3
 
 
 def test_the_small_recipe_halves_its_rate_after_four_epochs():

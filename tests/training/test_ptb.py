@@ -1,7 +1,10 @@
 import json
+import math
 import os
+import re
 import subprocess
 import sys
+import time
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -18,8 +21,10 @@ from training.models.checkpoint import load_checkpoint
 from training.models.network import NO_DROPOUT
 from training.ptb_recipes import RECIPES
 from training.trainer.hardware import Hardware
+from training.trainer.loop import train
 from training.trainer.optimisation import Optimisation, _Objective
 from training.trainer.recipe import SGD
+from training.trainer.run import RunRequest
 
 pytestmark = pytest.mark.usefixtures("tiny_recipes")
 ROOT = Path(training.__file__).parents[1]
@@ -86,6 +91,62 @@ def test_an_unfinished_run_takes_a_new_budget(command, during_step):
     assert result_of("run")["epochs"] == 3
 
 
+def test_a_finished_run_is_given_more_epochs(command, during_step, capsys):
+    command("--out unbroken --epochs 3")
+    command("--out run")
+    assert command("--out run --epochs 1") == 1
+    assert "already past 1 epochs" in capsys.readouterr().err
+    during_step(3)
+    assert [command("--out run --epochs 3"), command("--out run --epochs 3")] == [130, 0]
+    assert_same_model("run", "unbroken")
+    assert result_of("run")["test_perplexity"] == result_of("unbroken")["test_perplexity"]
+    assert [point["epoch"] for point in result_of("run")["curve"]] == [1, 2, 3]
+
+
+def test_progress_lines_give_the_time_left(command, capsys):
+    command("--epochs 10")
+    assert re.search(r"step 100 \(\d+%\): perplexity .* tokens/s, \d\d:\d\d left", capsys.readouterr().out)
+
+
+def test_a_diverged_run_says_so_and_saves_no_model(command, monkeypatch, capsys):
+    monkeypatch.setitem(RECIPES, "tutorial", replace(RECIPES["tutorial"], optimiser=SGD(rate=math.inf)))
+    assert command("--out run") == 1
+    assert "diverged" in capsys.readouterr().err
+    assert not list(Path("run").glob("*.safetensors"))
+
+
+def test_a_sampled_softmax_learns_what_the_whole_one_does(command, words, monkeypatch):
+    with (words / "train.txt").open("a") as file:
+        print(*range(300), file=file)
+    command("--recipe fast --out whole")
+    monkeypatch.setitem(RECIPES, "fast", replace(RECIPES["fast"], sampled_words=20))
+    command("--recipe fast --out sampled")
+    whole, sampled = (result_of(folder)["test_perplexity"] for folder in ("whole", "sampled"))
+    assert sampled != whole and sampled == pytest.approx(whole, rel=0.1)
+
+
+def test_compiling_is_off_the_clock_and_changes_nothing(words, monkeypatch):
+    clock, compiled = [0.0], set()
+
+    def slow_compile(function):
+        def first_call_takes_an_hour(*arguments):
+            clock[0] += 3600 * (function not in compiled)
+            compiled.add(function)
+            return function(*arguments)
+
+        return first_call_takes_an_hour
+
+    monkeypatch.setattr(torch, "compile", slow_compile)
+    monkeypatch.setattr(time, "perf_counter", lambda: clock[0] + time.monotonic())
+    task = ptb.build_task(RECIPES["fast"], load_splits(words), seed=1)
+    for compiles in (False, True):
+        hardware = Hardware(torch.device("cpu"), torch.float32, compiles)
+        with RunRequest("fast", task.recipe, {}, Path(str(compiles))).open(hardware) as run:
+            _, summary = train(task, run, hardware)
+    assert summary["train_seconds"] < 3600 <= clock[0]
+    assert_same_model("True", "False")
+
+
 def test_a_budget_in_minutes_ends_the_run(command):
     assert command("--out run --minutes 0.002") == 0
     assert result_of("run")["train_seconds"] >= 0.12
@@ -129,7 +190,7 @@ def test_too_little_text_names_the_file(command, words, capsys):
 def test_an_sgd_step_is_the_textbook_one(words, clip):
     recipe = replace(RECIPES["tutorial"], dropout=NO_DROPOUT, optimiser=SGD(clip=clip))
     task = ptb.build_task(recipe, load_splits(words), seed=1)
-    optimisation = Optimisation(task.new_network(), task.recipe, Hardware(torch.device("cpu"), torch.float32))
+    optimisation = Optimisation(task, Hardware(torch.device("cpu"), torch.float32))
     reference, batch = deepcopy(optimisation.network).eval(), task.batches.at(0)
     logits = reference.logits(reference(batch.inputs)[0])
     losses = torch.nn.functional.cross_entropy(logits.transpose(1, 2), batch.targets, reduction="none")
@@ -137,15 +198,17 @@ def test_an_sgd_step_is_the_textbook_one(words, clip):
     torch.nn.utils.clip_grad_norm_(reference.parameters(), clip)
     torch.optim.SGD(reference.parameters(), lr=0.25).step()
 
-    assert optimisation.step(batch, rate_factor=0.25, progress=0) == pytest.approx(losses.mean().item())
+    assert optimisation.step(batch, rate_factor=0.25, progress=0).item() == pytest.approx(losses.mean().item())
     torch.testing.assert_close(optimisation.network.state_dict(), reference.state_dict())
 
 
-def test_an_fp16_overflow_skips_the_step_and_lowers_the_scale(words):
+def test_an_fp16_overflow_spares_the_weights_and_lowers_the_scale(words):
     """The GPU's loss scaling, on the CPU."""
     task = ptb.build_task(RECIPES["fast"], load_splits(words), seed=1)
-    optimisation = Optimisation(task.new_network(), task.recipe, Hardware(torch.device("cpu"), torch.float16))
-    optimisation.restore(optimisation.snapshot() | {"loss_scale": torch.tensor(2.0**28)})
+    optimisation = Optimisation(task, Hardware(torch.device("cpu"), torch.float16))
+    optimisation.restore(
+        optimisation.network.state_dict(), optimisation.snapshot() | {"loss_scale": torch.tensor(2.0**28)}
+    )
     with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
         losses = [optimisation.step(task.batches.at(step), 1.0, 0.0) for step in range(40)]
     assert optimisation.snapshot()["loss_scale"] < 2**28
@@ -173,10 +236,18 @@ def test_a_run_resumes_on_the_gpu_if_there_is_one(words, during_step):
     assert max(result["test_perplexity"], result["dynamic_test_perplexity"]) < 4
 
 
-def under_torchrun(*arguments):
+def under_torchrun(*arguments, check=True):
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
     environment = os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}
-    subprocess.run([*torchrun, "--nproc-per-node=2", *arguments], env=environment, check=True, timeout=300)
+    command = [*torchrun, "--nproc-per-node=2", *arguments]
+    return subprocess.run(command, env=environment, check=check, timeout=300, stderr=subprocess.PIPE, text=True)
+
+
+def test_a_refused_folder_under_torchrun_is_reported_once(words):
+    done = under_torchrun("-m", "training.ptb", "--cpu", "--data", words, "--out", words, check=False)
+    assert done.returncode == 1
+    assert done.stderr.count("holds no run") == 1
+    assert "[rank" not in done.stderr  # which torch puts before each line of a process's traceback
 
 
 def test_two_processes_under_torchrun_learn_what_one_does(command, words):
@@ -204,3 +275,8 @@ def test_without_the_train_extra_the_command_says_so_in_one_line():
     assert done.returncode == 1
     (line,) = done.stderr.splitlines()
     assert "`train` extra" in line
+
+
+def test_without_the_train_extra_the_import_can_be_caught():
+    script = "try: import training\nexcept ImportError as error: print(error)"
+    assert "`train` extra" in subprocess.check_output([sys.executable, "-S", "-c", script], cwd=ROOT, text=True)

@@ -75,7 +75,7 @@ def test_files_as_people_save_them_give_the_same_tokens(words):
     [
         (None, "has no valid file"),
         (b" \n", r"valid\.txt has no words"),
-        (b"caf\xe9", r"valid\.txt is not utf-8"),
+        (bytes(range(256)), r"valid\.txt is not .*text"),
     ],
 )
 def test_bad_splits_are_named(words, content, message):

@@ -1,6 +1,7 @@
 """Batches as a pure function of the step, so that a resumed run sees what an unbroken one would."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -28,6 +29,15 @@ class Batches(Protocol):
     def steps_per_epoch(self) -> int: ...
 
     def at(self, step: int) -> Batch: ...
+
+
+def prefetched(batches: Batches, steps: Iterator[int]) -> Generator[Batch, None, None]:
+    """The batches at `steps`, which are endless. A thread makes each while the one before is in use."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(batches.at, next(steps))
+        for step in steps:
+            ready, coming = coming, thread.submit(batches.at, step)
+            yield ready.result()
 
 
 @dataclass(frozen=True)

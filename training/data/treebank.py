@@ -13,8 +13,8 @@ import pooch
 from numpy.typing import NDArray
 
 from imelm.errors import InputError
+from training.data.fingerprint import fingerprint
 from training.data.text_files import OPENERS, read_lines
-from training.trainer.run import fingerprint
 
 Words = NDArray[np.int64]
 
@@ -57,7 +57,7 @@ def download(address: str = ADDRESS, checksums: Mapping[str, str] = CHECKSUMS) -
     return folder
 
 
-def load_splits(folder: Path, encoding: str = "utf-8") -> Splits:
+def load_splits(folder: Path, encoding: str | None = None) -> Splits:
     """The vocabulary is the training words; any other word becomes `<unk>`."""
     train_file, *held_out = (_find_split(folder, split) for split in _SPLIT_NAMES)
     ids = {END: END_ID, UNKNOWN: 1}
@@ -68,7 +68,7 @@ def load_splits(folder: Path, encoding: str = "utf-8") -> Splits:
     return Splits(list(ids), train, valid, test, train_file)
 
 
-def _words(path: Path, encoding: str) -> Iterator[str]:
+def _words(path: Path, encoding: str | None) -> Iterator[str]:
     empty = True
     for line in read_lines(path, encoding):
         if words := unicodedata.normalize("NFC", line).split():

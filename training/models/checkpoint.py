@@ -13,7 +13,7 @@ from torch import Tensor
 
 from imelm.errors import ModelError
 from imelm.files import write_atomically
-from training.models.network import Config, Network, ResidualConfig, build_network, config_from_dict
+from training.models.network import Config, Network, build_network, config_from_dict
 
 FORMAT_VERSION = 1  # raise it when an older release could no longer read what this one writes
 _HEADER_KEY = "imelm"
@@ -52,18 +52,9 @@ class Checkpoint:
 
 
 def load_checkpoint(path: Path | str) -> Checkpoint:
-    """Read a checkpoint file, or a folder with a residual `model.safetensors` and its `vocab.json`."""
+    """Read a checkpoint file, or the one in a run's folder."""
     path = Path(path)
-    if not path.is_dir():
-        return load_with_notes(path)[0]
-    if not (path / "vocab.json").exists():
-        return load_checkpoint(path / "model.safetensors")
-    with _reporting_damage(path):
-        metadata, weights = _read(path / "model.safetensors")
-        vocabulary = json.loads((path / "vocab.json").read_bytes())
-        sizes = json.loads(metadata["config"])
-        config = ResidualConfig(len(vocabulary), sizes["d"], sizes["h"], sizes["ff"], sizes["n"])
-    return Checkpoint(config, vocabulary, weights)
+    return load_with_notes(path / "model.safetensors" if path.is_dir() else path)[0]
 
 
 def load_with_notes(path: Path) -> tuple[Checkpoint, dict[str, Any], dict[str, Tensor]]:

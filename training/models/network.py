@@ -177,6 +177,13 @@ class ResidualLSTM(Network):
         for name, parameter in self.blocks.named_parameters():
             if name.endswith(("out.weight", "down.weight")):
                 parameter.zero_()
+        # Silent branches pass a token's embedding to the tied softmax, which would be sure that the token repeats.
+        self.norm_out.weight[::2] = -1
+
+    @torch.no_grad()
+    def divide_logits(self, temperature: float) -> None:
+        for parameter in (self.bias, *self.norm_out.parameters()):
+            parameter.div_(temperature)
 
     def forward(self, tokens: Tensor, state: State | None = None) -> tuple[Tensor, State]:
         x, dropout, after = self._drop_input(self.norm_in(self.embed(tokens)), tokens), self.dropout, []

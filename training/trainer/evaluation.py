@@ -11,12 +11,19 @@ from torch import Tensor
 from training.data.batches import IGNORED, Batch
 from training.models.network import Network, State
 
+_TEMPERATURES = (1.0, 1.03, 1.06, 1.09, 1.12, 1.15)
+
+
+def _predict(network: Network, batch: Batch, state: State | None) -> tuple[Tensor, Tensor, State]:
+    """Logits [tokens, vocabulary], their targets, and the state."""
+    inputs, targets = (tensor.to(network.bias.device, non_blocking=True) for tensor in (batch.inputs, batch.targets))
+    features, after = network(inputs, state if batch.continues else None)
+    return network.logits(features).flatten(0, 1).float(), targets.flatten(), after
+
 
 def _summed_loss(network: Network, batch: Batch, state: State | None) -> tuple[Tensor, State]:
-    device = network.bias.device
-    features, after = network(batch.inputs.to(device), state if batch.continues else None)
-    logits = network.logits(features).flatten(0, 1).float()
-    return F.cross_entropy(logits, batch.targets.to(device).flatten(), reduction="sum"), after
+    logits, targets, after = _predict(network, batch, state)
+    return F.cross_entropy(logits, targets, reduction="sum"), after
 
 
 def perplexity_of(mean_loss: float) -> float:
@@ -27,12 +34,28 @@ def perplexity_of(mean_loss: float) -> float:
 def perplexity(network: Network, batches: Iterable[Batch]) -> float:
     """exp of the mean negative log-probability of the targets. Leaves the network in eval mode."""
     network.eval()
-    total, count, state = 0.0, 0, None
+    losses, count, state = [], 0, None
     for batch in batches:
         loss, state = _summed_loss(network, batch, state)
-        total += loss.item()
+        losses.append(loss)
         count += int((batch.targets != IGNORED).sum())
-    return perplexity_of(total / count)
+    return _perplexity_from_sums(losses, count)
+
+
+@torch.no_grad()
+def best_temperature(network: Network, batches: Iterable[Batch]) -> float:
+    """What to divide the logits by. After many passes over one text, a network is too sure of itself on any other."""
+    network.eval()
+    totals, state = network.bias.new_zeros(len(_TEMPERATURES)), None
+    for batch in batches:
+        logits, targets, state = _predict(network, batch, state)
+        totals += torch.stack([F.cross_entropy(logits / each, targets, reduction="sum") for each in _TEMPERATURES])
+    return _TEMPERATURES[int(totals.argmin())]
+
+
+def _perplexity_from_sums(losses: list[Tensor], tokens: int) -> float:
+    """Read in one go, because each reading waits for the GPU."""
+    return perplexity_of(sum(torch.stack(losses).tolist()) / tokens)
 
 
 @dataclass(frozen=True)
@@ -64,17 +87,17 @@ class DynamicEvaluation:
         """No token is learnt from before it is scored. The network is left as it was found."""
         parameters = list(self.network.train().parameters())
         trained = [parameter.detach().clone() for parameter in parameters]
-        total, count, state = 0.0, 0, None
+        losses, count, state = [], 0, None
         for segment in segments:
             loss, state = _summed_loss(self.network, segment, state)
-            total += loss.item()
+            losses.append(loss.detach())
             count += segment.targets.numel()
             updates = zip(parameters, trained, _gradients(self.network, loss), self.step_sizes, strict=True)
             for parameter, start, gradient, step_size in updates:
                 parameter.detach().lerp_(start, self.decay).addcmul_(gradient, step_size, value=-rate)
         for parameter, start in zip(parameters, trained, strict=True):
             parameter.detach().copy_(start)
-        return perplexity_of(total / count)
+        return _perplexity_from_sums(losses, count)
 
 
 def _gradients(network: Network, loss: Tensor) -> tuple[Tensor, ...]:

@@ -3,17 +3,24 @@
 import ctypes
 import os
 import platform
+import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, TypeVar
 
 import torch
 import torch.distributed as dist
 
+from imelm.errors import ImelmError
+
 T = TypeVar("T")
+
+
+class SharedError(ImelmError):
+    """An error that every process raises at the same point, so that only the first need report it."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,14 @@ class Hardware:
         """Only the first process prints and writes."""
         return self.rank == 0
 
+    @property
+    def on_gpu(self) -> bool:
+        return self.device.type == "cuda"
+
+    def send(self, tensor: torch.Tensor) -> torch.Tensor:
+        """To the device, without waiting for the work that it has in hand."""
+        return tensor.pin_memory().to(self.device, non_blocking=True) if self.on_gpu else tensor
+
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)
 
@@ -39,11 +54,22 @@ class Hardware:
             dist.all_gather_object(values, value)
         return values
 
+    @contextmanager
+    def failing_together(self) -> Iterator[None]:
+        """Waits for every process to end the block. If one met something that the user can put right, all raise."""
+        failure = None
+        try:
+            yield
+        except (ImelmError, OSError) as error:
+            failure = error
+        if messages := [message for message in self.gather(failure and str(failure)) if message]:
+            raise SharedError(messages[0]) from failure
+
     def describe(self) -> dict[str, Any]:
-        on_gpu = self.device.type == "cuda"
         return {
-            "device": torch.cuda.get_device_name(self.device) if on_gpu else f"{platform.machine()} CPU",
+            "device": torch.cuda.get_device_name(self.device) if self.on_gpu else f"{platform.machine()} CPU",
             "precision": str(self.dtype).removeprefix("torch."),
+            "compiled": self.compiles,
             "processes": self.processes,
             "threads": torch.get_num_threads(),
             "torch": torch.__version__,
@@ -55,15 +81,14 @@ def open_hardware(*, force_cpu: bool = False, force_fp32: bool = False) -> Itera
     on_gpu = torch.cuda.is_available() and not force_cpu
     if on_gpu:
         device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
-        torch.cuda.set_device(device)
+        _start_gpu(device)
         dtype = torch.float16  # cuDNN's LSTM has fp16 kernels on every GPU; the trainer scales the loss
     else:
         device = torch.device("cpu")
-        # Emulated bf16 is slower than fp32, so ask for the instructions themselves.
-        dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+        dtype = torch.bfloat16 if has_bf16_instructions() else torch.float32
         _keep_freed_memory()
     dtype = torch.float32 if force_fp32 else dtype
-    compiles = on_gpu and find_spec("triton") is not None
+    compiles = on_gpu and can_compile(device)
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
         yield Hardware(device, dtype, compiles)
         return
@@ -76,6 +101,39 @@ def open_hardware(*, force_cpu: bool = False, force_fp32: bool = False) -> Itera
         yield Hardware(device, dtype, compiles, dist.get_rank(), dist.get_world_size())
     finally:
         dist.destroy_process_group()
+
+
+def has_bf16_instructions() -> bool:
+    """Emulated bf16 is far slower than fp32. The capability is lower than the CPU's if ATEN_CPU_CAPABILITY says so."""
+    return torch.cpu._is_avx512_bf16_supported() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+
+
+def _start_gpu(device: torch.device) -> None:
+    """torch calls a card available even if this build has no kernels for it, so try one."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            torch.cuda.set_device(device)
+            torch.ones(1, device=device).add(1).item()
+    except RuntimeError as error:
+        raise ImelmError(
+            f"torch {torch.__version__} cannot use this GPU ({_first_line(error)}); "
+            "install a build that can, or add --cpu"
+        ) from error
+
+
+def can_compile(device: torch.device) -> bool:
+    """It takes Triton, a card that Triton supports, a C compiler and Python.h. Trying is the only sure test."""
+    try:
+        torch.compile(lambda x: x.sin() + 1)(torch.ones(8, device=device))
+    except Exception as error:  # each missing piece has its own kind
+        cause = _first_line(getattr(error, "inner_exception", error))
+        print(f"Training uncompiled, which is slower: torch.compile does not work here ({cause}).", file=sys.stderr)
+        return False
+    return True
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0][:200]
 
 
 def _keep_freed_memory() -> None:

@@ -1,53 +1,28 @@
 """The training loop, for every corpus and every network."""
 
 import signal
-import time
-from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from itertools import count
 from threading import Event
 from typing import Any
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
 from imelm.errors import InputError
-from training.data.batches import Batch, Batches
+from training.data.batches import Batch, prefetched
 from training.models.checkpoint import Checkpoint, load_with_notes
-from training.models.network import Network
-from training.trainer.evaluation import perplexity, perplexity_of
+from training.models.network import Network, ResidualLSTM
+from training.trainer.evaluation import best_temperature, perplexity
 from training.trainer.hardware import Hardware
 from training.trainer.optimisation import Optimisation
-from training.trainer.recipe import Recipe
+from training.trainer.progress import History, Progress
 from training.trainer.run import Run
+from training.trainer.task import Task
 
-_STEPS_PER_LINE = 100
 _SECONDS_PER_SAVE = 60
-
-
-@dataclass(frozen=True)
-class Task:
-    recipe: Recipe
-    vocabulary: list[str]
-    new_network: Callable[[], Network]
-    batches: Batches
-    valid: list[Batch]
-    seed: int
-
-
-@dataclass
-class History:
-    """How far a run has come, over all of its sittings."""
-
-    steps: int = 0
-    seconds: float = 0.0  # on the clock, with validation and saving
-    step_seconds: float = 0.0  # in training steps alone
-    cpu_seconds: float = 0.0  # of the first process, over all its threads
-    curve: list[dict[str, float]] = field(default_factory=list)
-    loss_since_point: float = 0.0
-    steps_since_point: int = 0
 
 
 class Interrupted(KeyboardInterrupt):
@@ -55,143 +30,104 @@ class Interrupted(KeyboardInterrupt):
 
 
 def train(task: Task, run: Run, hardware: Hardware) -> tuple[Checkpoint, dict[str, Any]] | None:
-    """Start, resume or recall a run. Returns its model and figures, to the first process only."""
-    if hardware.gather(run.model.exists())[0]:
+    """Start, resume, extend or recall a run. Returns its model and figures, to the first process only."""
+    with hardware.failing_together():
+        reached = load_with_notes(run.model)[1]["recipe"]["budget"] if run.model.exists() else None
+    if reached == asdict(task.recipe.budget):
         run.say(f"This run has already finished, in {run.folder}. Add --restart to train it again.")
     else:
-        _Sitting(task, run, hardware).finish()
+        _Trainer(task, run, hardware).finish()
     return load_with_notes(run.model)[:2] if hardware.leads else None
 
 
-class _Sitting:
-    """One unbroken stretch of a run."""
+class _Trainer:
+    """Takes a run from wherever it stands to the end of its budget."""
 
     def __init__(self, task: Task, run: Run, hardware: Hardware) -> None:
         self.task, self.run, self.hardware = task, run, hardware
-        self.step_tokens = task.recipe.batch * task.recipe.length
         torch.manual_seed(task.seed)
-        self.optimisation = Optimisation(task.new_network(), task.recipe, hardware)
-        self.history = History()
-        if run.resume.exists():
-            checkpoint, notes, tensors = load_with_notes(run.resume)
-            self.optimisation.network.load_state_dict(checkpoint.weights)
-            self.optimisation.restore(tensors)
-            self.history = History(**notes)
-            if self._progress(self.history.steps - 1, 0.0) >= 1:
-                raise InputError(f"the run in {run.folder} is already past {task.recipe.budget}")
+        self.optimisation = Optimisation(task, hardware)
+        with hardware.failing_together():
+            self.history = self._restore()
+            self.progress = Progress(self.history, task.recipe, task.batches.steps_per_epoch, run, hardware)
+            if self.progress.spent >= 1:
+                raise InputError(f"the run in {run.folder} is already past {task.recipe.budget}; give it more")
+        if self.history.steps:
             run.say(f"Resuming {run.folder} at step {self.history.steps:,}, towards {task.recipe.budget}.")
-        self._clocks = time.perf_counter(), time.process_time()
+
+    def _restore(self) -> History:
+        if self.run.resume.exists():
+            checkpoint, notes, tensors = load_with_notes(self.run.resume)
+            self.optimisation.restore(checkpoint.weights, tensors)
+            return History(**notes)
+        if self.run.model.exists():  # finished, and now given a larger budget
+            checkpoint, summary, _ = load_with_notes(self.run.model)
+            self.optimisation.restore(checkpoint.weights)
+            return History.from_summary(summary)
+        return History()
 
     def finish(self) -> None:
-        task, history = self.task, self.history
+        task, hardware = self.task, self.hardware
         weights = sum(p.numel() for p in self.optimisation.network.parameters() if p.requires_grad)
-        setting = "{device}, {precision}".format(**self.hardware.describe())
+        setting = "{device}, {precision}".format(**hardware.describe())
         self.run.say(f"Training {weights:,} parameters for {task.recipe.budget} ({setting}) in {self.run.folder}")
-        layout = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
-        start = self._progress(history.steps, self.hardware.gather(history.seconds)[0])
-        hidden = None if self.hardware.leads else True  # None hides it where the output is not a terminal
-        with (
-            tqdm(total=1.0, initial=start, bar_format=layout, disable=hidden) as bar,
-            _stop_requests() as stop,
-        ):
-            self._loop(start, bar, stop)
-        if not self.hardware.leads:
+        if hardware.compiles:  # before the clock starts
+            self.optimisation.compile(task.batches.at(self.history.steps))
+        steps = count(self.history.steps)
+        # On a CPU, a second thread would only compete with the step for the cores.
+        batches = prefetched(task.batches, steps) if hardware.on_gpu else (task.batches.at(step) for step in steps)
+        with _stop_requests() as stop, self.progress.running(), closing(batches):
+            self._loop(batches, stop)
+        if not hardware.leads:
             return
-        summary = {
-            "parameters": weights,
-            "steps": history.steps,
-            "epochs": history.steps / task.batches.steps_per_epoch,
-            "tokens": history.steps * self.step_tokens,
-            "train_seconds": history.seconds,
-            "train_cpu_seconds": history.cpu_seconds,
-            "tokens_per_second": history.steps * self.step_tokens / history.step_seconds,
-            "hardware": self.hardware.describe(),
-            "recipe": asdict(task.recipe),
-            "seed": task.seed,
-            "curve": history.curve,
-        }
-        self._checkpoint(self.optimisation.result).save(self.run.model, summary)
-        self.run.resume.unlink(missing_ok=True)
+        network, summary = self.optimisation.result, {"parameters": weights} | self.progress.summary()
+        summary |= {"hardware": hardware.describe(), "recipe": asdict(task.recipe), "seed": task.seed}
+        if task.recipe.fits_temperature:
+            assert isinstance(network, ResidualLSTM)
+            with hardware.autocast():
+                summary["temperature"] = best_temperature(network, task.valid)
+            network.divide_logits(summary["temperature"])
+        self.run.finish(self._checkpoint(network), summary)
 
-    def _loop(self, progress: float, bar: "tqdm[Any]", stop: Event) -> None:
-        task, history, saved_at = self.task, self.history, self.history.seconds
-        recent: deque[float] = deque(maxlen=_STEPS_PER_LINE)
-        while progress < 1:
-            step, started = history.steps, time.perf_counter()
+    def _loop(self, batches: Iterator[Batch], stop: Event) -> None:
+        task, history, progress, saved_at = self.task, self.history, self.progress, self.history.seconds
+        spent = progress.spent
+        while spent < 1:
+            step, before = history.steps, spent
             # Seeded anew at each step, so that dropout needs no saved generator to resume exactly.
             torch.manual_seed(np.random.default_rng([task.seed, step, self.hardware.rank]).integers(2**63))
-            factor = task.recipe.schedule.factor(step, step // task.batches.steps_per_epoch, progress)
-            loss = self.optimisation.step(task.batches.at(step), factor, progress)
-            history.steps += 1
-            history.step_seconds += time.perf_counter() - started
-
-            # The first process's clock rules, so that all of them take the same branches below.
-            losses, clocks, stops = zip(*self.hardware.gather((loss, self._tick(), stop.is_set())), strict=True)
-            before, progress = progress, self._progress(history.steps, clocks[0])
-            recent.append(sum(losses) / len(losses))
-            history.loss_since_point += recent[-1]
-            history.steps_since_point += 1
-            speed = history.steps * self.step_tokens / history.step_seconds
-            status = f"perplexity {perplexity_of(sum(recent) / len(recent)):.1f}, {speed:,.0f} tokens/s"
-            bar.set_postfix_str(status, refresh=False)
-            bar.update(progress - before)
-            if history.steps % _STEPS_PER_LINE == 0:
-                self.run.say(f"step {history.steps:,} ({progress:.0%}): {status}")
-
-            if self._validation_is_due(before, progress):
-                self._validate()
-            if progress < 1 and (any(stops) or clocks[0] - saved_at >= _SECONDS_PER_SAVE):
+            factor = task.recipe.schedule.factor(step, step // task.batches.steps_per_epoch, before)
+            progress.count_step(self.optimisation.step(next(batches), factor, before))
+            spent = progress.spent  # read once: a budget in minutes must not run out between here and the next step
+            if self._validation_is_due(before, spent):
+                progress.add_point(self._valid_perplexity)
+            stopping = any(self.hardware.gather(stop.is_set()))
+            if spent < 1 and (stopping or history.seconds - saved_at >= _SECONDS_PER_SAVE):
                 self._save()
-                saved_at = clocks[0]
-                if any(stops):
+                saved_at = history.seconds
+                if stopping:
                     raise Interrupted(f"Saved at step {history.steps:,}. The same command resumes the run.")
 
-    def _tick(self) -> float:
-        before, self._clocks = self._clocks, (time.perf_counter(), time.process_time())
-        self.history.seconds += self._clocks[0] - before[0]
-        self.history.cpu_seconds += self._clocks[1] - before[1]
-        return self.history.seconds
-
-    def _progress(self, steps: int, seconds: float) -> float:
-        """The part of the budget that is spent; no budget is too small for one step."""
-        budget = self.task.recipe.budget
-        spent = seconds / 60 if budget.unit == "minutes" else steps / self.task.batches.steps_per_epoch
-        return min(1.0, spent / budget.amount)
-
-    def _validation_is_due(self, before: float, progress: float) -> bool:
+    def _validation_is_due(self, before: float, spent: float) -> bool:
         points = self.task.recipe.validations
         if points is None:
-            return progress == 1 or self.history.steps % self.task.batches.steps_per_epoch == 0
-        return int(progress * points) > int(before * points)
+            return spent == 1 or self.history.steps % self.task.batches.steps_per_epoch == 0
+        return int(spent * points) > int(before * points)
 
-    def _validate(self) -> None:
-        if not self.hardware.leads:
-            return
-        history = self.history
+    def _valid_perplexity(self) -> float:
         with self.hardware.autocast():
-            valid = perplexity(self.optimisation.result, self.task.valid)
-        train = perplexity_of(history.loss_since_point / history.steps_since_point)
-        epoch = history.steps / self.task.batches.steps_per_epoch
-        history.loss_since_point, history.steps_since_point = 0.0, 0
-        history.curve.append(
-            {
-                "epoch": epoch,
-                "tokens": history.steps * self.step_tokens,
-                "seconds": self._tick(),
-                "train_perplexity": train,
-                "valid_perplexity": valid,
-            }
-        )
-        self.run.say(f"epoch {epoch:.4g}: train perplexity {train:.1f}, valid perplexity {valid:.1f}")
+            return perplexity(self.optimisation.result, self.task.valid)
 
     def _checkpoint(self, network: Network) -> Checkpoint:
         return Checkpoint(network.config, self.task.vocabulary, network.state_dict())
 
     def _save(self) -> None:
+        self.progress.report()  # brings the history up to date, and raises if the weights are not worth saving
         tensors = self.optimisation.snapshot()
-        if self.hardware.leads:
-            self._checkpoint(self.optimisation.network).save(self.run.resume, asdict(self.history), tensors)
-        self.hardware.gather(None)  # torchrun ends every process once one has left, so wait for the file
+        # This also waits for the file: torchrun ends every process once one has left.
+        with self.hardware.failing_together():
+            if self.hardware.leads:
+                self._checkpoint(self.optimisation.network).save(self.run.resume, asdict(self.history), tensors)
 
 
 @contextmanager

@@ -8,12 +8,14 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
-from imelm.errors import ImelmError, InputError
 from training.data.batches import IGNORED, Batch
 from training.models.kernels import softmax_loss
 from training.models.network import Block, Network, ResidualLSTM, State
-from training.trainer.hardware import Hardware
-from training.trainer.recipe import SGD, Recipe
+from training.models.sampled_softmax import Sample, sample_words
+from training.trainer.hardware import Hardware, SharedError
+from training.trainer.recipe import ADAM_BETAS, SGD
+from training.trainer.spelling import SpellingAdam
+from training.trainer.task import Task
 
 
 class _Objective(nn.Module):
@@ -31,13 +33,22 @@ class _Objective(nn.Module):
                 block.compiled_mix = torch.compile(Block.mix)
 
     def forward(
-        self, inputs: Tensor, targets: Tensor, word_ends: Tensor | None, state: State | None
+        self,
+        inputs: Tensor,
+        targets: Tensor,
+        word_ends: Tensor | None,
+        state: State | None,
+        sample: Sample | None = None,
     ) -> tuple[Tensor, Tensor, State]:
         """The loss to minimise, its next-token part alone, and the state."""
         network = self.network
         features, after = network(inputs, state)
-        next_token = self.softmax_loss(features.flatten(0, 1), network.softmax_weight, network.bias, targets.flatten())
-        loss = next_token
+        bias: Tensor = network.bias
+        weight, targets = network.softmax_weight, targets.flatten()
+        if sample:
+            weight, bias = weight.index_select(0, sample.words), bias[sample.words] + sample.log_weights
+            targets = sample.targets
+        loss = next_token = self.softmax_loss(features.flatten(0, 1), weight, bias, targets)
         if word_ends is not None and self.word_end_weight and isinstance(network, ResidualLSTM):
             labelled = (word_ends != IGNORED).float()
             logits = network.word_end(features)[..., 0].float()
@@ -47,20 +58,23 @@ class _Objective(nn.Module):
 
 
 class Optimisation:
-    def __init__(self, network: Network, recipe: Recipe, hardware: Hardware) -> None:
+    def __init__(self, task: Task, hardware: Hardware) -> None:
+        recipe = task.recipe
         if recipe.batch % hardware.processes:
-            raise InputError(
+            raise SharedError(
                 f"a batch of {recipe.batch} does not divide among {hardware.processes} processes; set --batch"
             )
-        self.network = network.to(hardware.device)
-        self._recipe, self._hardware = recipe, hardware
+        self.network = network = task.new_network().to(hardware.device)
+        self._recipe, self._token_counts, self._hardware = recipe, task.token_counts, hardware
         self._average = deepcopy(network).to(hardware.device) if recipe.average_from < 1 else network
         self._averaged_steps = 0
         self._state: State | None = None
         self._objective: nn.Module = _Objective(network, recipe.word_end_weight, hardware.compiles)
         if hardware.processes > 1:
             self._objective = DistributedDataParallel(self._objective)
-        self._optimisers = recipe.optimiser.build(network)
+        self._optimisers = recipe.optimiser.build(network, hardware.dtype)
+        if recipe.spelling_rate:
+            self._optimisers += [SpellingAdam(network.embed.weight, task.vocabulary, recipe.spelling_rate, ADAM_BETAS)]
         self._scaler = torch.GradScaler(hardware.device.type, enabled=hardware.dtype == torch.float16)
 
     @property
@@ -68,40 +82,60 @@ class Optimisation:
         """The network that the run would end with now."""
         return self._average if self._averaged_steps else self.network
 
-    def step(self, batch: Batch, rate_factor: float, progress: float) -> float:
-        """Learn from this process's columns of `batch`, and return their next-token loss in nats."""
-        batch = batch.map(lambda tensor: self._own_columns(tensor).to(self._hardware.device))
-        self._objective.train()
-        with self._hardware.autocast():
-            state = self._state if batch.continues else None
-            loss, next_token, self._state = self._objective(batch.inputs, batch.targets, batch.word_ends, state)
-        summed = isinstance(self._recipe.optimiser, SGD)
-        self._scaler.scale(loss * len(batch.inputs) if summed else loss).backward()
-        self._descend(rate_factor)
+    def compile(self, batch: Batch) -> None:
+        """Go forward and back once, which is when torch compiles, and learn nothing from it."""
+        self._backpropagate(batch, progress=1.0)
+        self.network.zero_grad()
+
+    def step(self, batch: Batch, rate_factor: float, progress: float) -> Tensor:
+        """Learn from this process's columns of `batch`. Nothing here waits for the GPU.
+
+        Returns their next-token loss in nats, or infinity if training has diverged.
+        """
+        loss, self._state = self._backpropagate(batch, progress)
+        diverged = self._descend(rate_factor)
         self.network.zero_grad()
         if progress >= self._recipe.average_from and self._average is not self.network:
             self._averaged_steps += 1
             for mean, parameter in zip(self._average.parameters(), self.network.parameters(), strict=True):
                 mean.detach().lerp_(parameter.detach(), 1 / self._averaged_steps)
-        return float(next_token)
+        return loss.masked_fill(diverged, math.inf)
 
-    def _descend(self, rate_factor: float) -> None:
+    def _backpropagate(self, batch: Batch, progress: float) -> tuple[Tensor, State]:
+        batch, sample = batch.map(self._own_columns), None
+        # On a GPU the whole softmax is a small part of the step, and one size of it compiles once.
+        if self._recipe.sampled_words and progress < self._recipe.sampled_until and not self._hardware.on_gpu:
+            sample = sample_words(batch.targets.flatten(), self._token_counts, self._recipe.sampled_words)
+        batch = batch.map(self._hardware.send)
+        self._objective.train()
+        with self._hardware.autocast():
+            state = self._state if batch.continues else None
+            loss, next_token, after = self._objective(batch.inputs, batch.targets, batch.word_ends, state, sample)
+        summed = isinstance(self._recipe.optimiser, SGD)
+        self._scaler.scale(loss * len(batch.inputs) if summed else loss).backward()
+        return next_token, after
+
+    def _descend(self, rate_factor: float) -> Tensor:
+        """Returns whether the gradient is not finite, with no loss scale to blame."""
         for optimiser in self._optimisers:
             self._scaler.unscale_(optimiser)
         gradients = [p.grad for p in self.network.parameters() if p.grad is not None]
         norm, clip = nn.utils.get_total_norm(gradients, foreach=True), self._recipe.optimiser.clip
-        if math.isfinite(size := float(norm)):
-            if isinstance(self._recipe.optimiser, SGD):
-                rate_factor *= clip / max(size, clip)  # the same as clipping, less a pass over every gradient
-            elif size > clip:
-                nn.utils.clip_grads_with_norm_(self.network.parameters(), clip, norm, foreach=True)
-            for optimiser in self._optimisers:
-                for group in optimiser.param_groups:
-                    group["lr"] = optimiser.defaults["lr"] * rate_factor
-                optimiser.step()
-        elif self._scaler.get_scale() <= 1:  # otherwise fp16 overflowed: skip the step, and the scale falls
-            raise ImelmError("training diverged: the gradient is no longer finite")
+        if isinstance(self._recipe.optimiser, SGD) and norm.is_cpu and norm.isfinite():
+            rate_factor *= clip / max(float(norm), clip)  # the same as clipping, less a pass over every gradient
+        else:
+            nn.utils.clip_grads_with_norm_(self.network.parameters(), clip, norm, foreach=True)
+        if self._scaler.is_enabled():
+            # If fp16 overflowed, clipping has left only zeros and NaNs. The step has no gradient, and the scale falls.
+            for gradient in gradients:
+                gradient.nan_to_num_()
+        for optimiser in self._optimisers:
+            for group in optimiser.param_groups:
+                group["lr"] = optimiser.defaults["lr"] * rate_factor
+            optimiser.step()
+        diverged = ~norm.isfinite() & (self._scaler.scale(torch.ones_like(norm)) <= 1)
         self._scaler.update()
+        return diverged
 
     def _own_columns(self, tensor: Tensor) -> Tensor:
         return tensor.chunk(self._hardware.processes, dim=1)[self._hardware.rank].contiguous()
@@ -121,7 +155,13 @@ class Optimisation:
             tensors[f"state/{layer}"] = torch.cat(self._hardware.gather(own), dim=1)
         return tensors
 
-    def restore(self, tensors: dict[str, Tensor]) -> None:
+    def restore(self, weights: dict[str, Tensor], snapshot: dict[str, Tensor] | None = None) -> None:
+        """Without a snapshot, the optimisers start afresh from these weights."""
+        self.network.load_state_dict(weights)
+        if snapshot:
+            self._restore_snapshot(snapshot)
+
+    def _restore_snapshot(self, tensors: dict[str, Tensor]) -> None:
         def under(prefix: str) -> dict[str, Tensor]:
             return {name.removeprefix(prefix): tensors[name] for name in tensors if name.startswith(prefix)}
 

@@ -7,6 +7,9 @@ import torch
 from torch import Tensor
 
 from training.models.network import NO_DROPOUT, Config, Dropout, Network, PlainConfig, PlainLSTM, ResidualLSTM
+from training.trainer.muon import Muon
+
+ADAM_BETAS = (0.9, 0.98)
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class SGD:
     rate: float = 1.0
     clip: float = 5.0
 
-    def build(self, network: Network) -> list[torch.optim.Optimizer]:
+    def build(self, network: Network, dtype: torch.dtype) -> list[torch.optim.Optimizer]:
         return [torch.optim.SGD([p for p in network.parameters() if p.requires_grad], self.rate, fused=True)]
 
 
@@ -63,7 +66,7 @@ class MuonAdamW:
     weight_decay: float = 0.0  # on the matrices and the embedding
     clip: float = 1.0
 
-    def build(self, network: Network) -> list[torch.optim.Optimizer]:
+    def build(self, network: Network, dtype: torch.dtype) -> list[torch.optim.Optimizer]:
         matrices: list[Tensor] = []
         decayed: list[Tensor] = []
         vectors: list[Tensor] = []
@@ -76,10 +79,10 @@ class MuonAdamW:
             {"params": decayed, "weight_decay": self.weight_decay},
             {"params": vectors, "weight_decay": 0},
         ]
-        adam = torch.optim.AdamW(groups, self.adam_rate, betas=(0.9, 0.98), fused=True)
+        adam = torch.optim.AdamW(groups, self.adam_rate, ADAM_BETAS, fused=True)
         if not self.muon_rate:
             return [adam]
-        return [adam, torch.optim.Muon(matrices, self.muon_rate, self.weight_decay)]
+        return [adam, Muon(matrices, self.muon_rate, self.weight_decay, dtype)]
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,10 @@ class Recipe:
     forget_bias: float = 0.0  # the plain stack adds this constant to its forget gates
     shifts_text: bool = False  # cut a continuous text at other places in each epoch
     average_from: float = 1.0  # the result is the mean of the weights from this part of the budget on
+    sampled_words: int = 0  # the softmax sees each batch's targets and this many other words; 0 is all of them
+    sampled_until: float = 0.9  # of the budget; the whole softmax then undoes the bias that sampling leaves
+    spelling_rate: float = 0.0  # Adam's, for what words that are spelt alike share
+    fits_temperature: bool = False  # on valid, once training has ended
     word_end_weight: float = 0.0
     rehearsal: float = 0.0  # the part of each batch that the starting model writes itself
     validations: int | None = None  # points on the learning curve; None is one an epoch

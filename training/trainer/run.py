@@ -1,10 +1,9 @@
 """A run's folder: which run it belongs to, and the files in it."""
 
-import hashlib
 import json
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,8 @@ from tqdm import tqdm
 from imelm.errors import InputError
 from imelm.files import write_atomically
 from training.curve import draw_curves
+from training.data.fingerprint import fingerprint
+from training.models.checkpoint import Checkpoint
 from training.trainer.hardware import Hardware
 from training.trainer.recipe import Recipe
 
@@ -25,17 +26,13 @@ def write_json(path: Path, content: Mapping[str, Any]) -> None:
     write_atomically(path, (json.dumps(content, indent=2, ensure_ascii=False) + "\n").encode())
 
 
-def fingerprint(content: object) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
-
-
 class Run:
     def __init__(self, folder: Path, speaks: bool) -> None:
         self.folder = folder
         self._speaks = speaks
         self.settings = folder / "settings.json"
-        self.resume = folder / "resume.safetensors"  # exists while the run is unfinished
-        self.model = folder / "model.safetensors"  # exists once it has finished
+        self.resume = folder / "resume.safetensors"  # exists while the run is short of its budget
+        self.model = folder / "model.safetensors"  # exists once it has reached one
         self.exported = folder / "model.onnx"
         self.result = folder / "result.json"
         self.curve = folder / "curve.png"
@@ -45,9 +42,21 @@ class Run:
             tqdm.write(line)
             sys.stdout.flush()
 
+    def finish(self, checkpoint: Checkpoint, summary: Mapping[str, Any]) -> None:
+        self.result.unlink(missing_ok=True)  # that of a smaller budget
+        checkpoint.save(self.model, summary)
+        self.resume.unlink(missing_ok=True)
+
     def report(self, result: Mapping[str, Any]) -> None:
         write_json(self.result, result)
         draw_curves([result], self.curve)
+
+    def lock(self) -> AbstractContextManager[object]:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            return FileLock(self.folder / _LOCK, timeout=0).acquire()
+        except Timeout as error:
+            raise InputError(f"another process is training in {self.folder}") from error
 
     def claim(self, settings: Mapping[str, Any], *, restart: bool) -> None:
         """Make the folder this run's, or refuse if it holds anything else."""
@@ -67,9 +76,8 @@ class Run:
             before = json.loads(self.settings.read_bytes())
         except ValueError as error:
             raise InputError(f"{self.settings} is damaged ({error}); {advice}") from error
-        # An unfinished run may be given more time, or less. A setting that it predates was at its default.
-        free = () if self.model.exists() else ("budget",)
-        if changed := [key for key in before if before[key] != settings.get(key) and key not in free]:
+        # A run may be given another budget. A setting that it predates was at its default.
+        if changed := [key for key in before if before[key] != settings.get(key) and key != "budget"]:
             raise InputError(f"{self.folder} holds a run with different {', '.join(changed)}; {advice}")
 
 
@@ -87,12 +95,8 @@ class RunRequest:
         settings = asdict(self.recipe) | dict(self.inputs)
         run = Run(self.folder or Path("runs", f"{self.name}-{fingerprint(settings)[:8]}"), hardware.leads)
         with ExitStack() as held:
-            if hardware.leads:
-                run.folder.mkdir(parents=True, exist_ok=True)
-                try:
-                    held.enter_context(FileLock(run.folder / _LOCK, timeout=0))
-                except Timeout as error:
-                    raise InputError(f"another process is training in {run.folder}") from error
-                run.claim(settings, restart=self.restart)
-            hardware.gather(None)  # the others may look into the folder only now
+            with hardware.failing_together():  # the others may look into the folder only after this
+                if hardware.leads:
+                    held.enter_context(run.lock())
+                    run.claim(settings, restart=self.restart)
             yield run

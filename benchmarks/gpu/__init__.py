@@ -1,0 +1,1 @@
+"""Everything that the docs report from a GPU, in one command: `python -m benchmarks.gpu`."""
