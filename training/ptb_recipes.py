@@ -40,7 +40,7 @@ RECIPES = {
         ResidualConfig(_WORDS, width=256, hidden=512, feed_forward=512, blocks=1),
         batch=64,
         length=48,
-        optimiser=MuonAdamW(muon_rate=0.016, adam_rate=0.007, weight_decay=0.12),
+        optimiser=MuonAdamW(muon_rate=0.016, adam_rate=0.007, weight_decay=0.12, muon_iterations=3),
         schedule=LinearDecay(flat_until=0.1),
         budget=Budget(32),
         dropout=Dropout(words=0.07, input=0.35, hidden=0.15, output=0.35, recurrent_weights=0.2, variational=True),

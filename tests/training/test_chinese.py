@@ -9,6 +9,7 @@ from imelm.lm.tokens import FIRST_HAN, START, Vocabulary
 from training import chinese
 from training.data.batches import IGNORED
 from training.data.corpus import ALL_TOKENS, ids_in, tokenise
+from training.data.fingerprint import fingerprint
 from training.data.windows import Windows
 from training.models.checkpoint import Checkpoint, load_checkpoint
 from training.models.network import PlainConfig, ResidualConfig, build_network
@@ -55,6 +56,10 @@ def test_the_shipped_model_adapts(command):
     assert command("--init shipped --batch 2 --epochs 0.05 --rate 10 --out run") == 0
     assert result_of("run")["valid_perplexity"] < result_of("run")["initial_valid_perplexity"]
     assert imelm.convert("nihao", model=Path("run/model.onnx"))[0].text == "你好"
+
+
+def test_a_run_of_0_1_0_is_known_by_its_settings():
+    assert fingerprint(chinese.ADAPTATION.settings()) == "7c4adf4f9f70d9dd"  # as that release computed it
 
 
 def test_rehearsal_follows_the_teachers_odds_and_repeats_after_a_resume():

@@ -12,7 +12,7 @@ from training.trainer.spelling import SpellingAdam
 def test_muon_takes_torchs_steps_in_any_precision(shape, dtype):
     start = torch.randn(shape)
     ours, theirs = nn.Parameter(start.clone()), nn.Parameter(start.clone())
-    optimisers = Muon([ours], 0.1, 0.2, dtype), torch.optim.Muon([theirs], 0.1, 0.2)
+    optimisers = Muon([ours], 0.1, 0.2, 5, dtype), torch.optim.Muon([theirs], 0.1, 0.2)
     for _ in range(3):
         ours.grad = theirs.grad = 1e-6 * torch.randn(shape)
         for optimiser in optimisers:

@@ -227,6 +227,17 @@ def test_the_gpus_branches_compile_whole_and_reach_every_weight(words, monkeypat
     assert [name for name, weight in network.named_parameters() if weight.requires_grad and weight.grad is None] == []
 
 
+def test_a_step_reads_no_value_back(words, monkeypatch):
+    """Each reading would make the program wait for a GPU."""
+    task = ptb.build_task(RECIPES["fast"], load_splits(words), seed=1)
+    optimisation = Optimisation(task, Hardware(torch.device("cpu"), torch.float16))
+    with monkeypatch.context() as patch, torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+        for reading in ("item", "tolist", "__float__", "__bool__"):
+            patch.setattr(torch.Tensor, reading, None)
+        loss = optimisation.step(task.batches.at(0), 1.0, progress=0.9)
+    assert loss > 0
+
+
 def test_a_run_resumes_on_the_gpu_if_there_is_one(words, during_step):
     arguments = ["--data", str(words), "--recipe", "fast", "--dynamic", "--out", "run"]
     during_step(33)

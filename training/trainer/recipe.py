@@ -1,7 +1,7 @@
 """Everything that decides what a run learns, as plain values."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
 
 import torch
 from torch import Tensor
@@ -10,6 +10,14 @@ from training.models.network import NO_DROPOUT, Config, Dropout, Network, PlainC
 from training.trainer.muon import Muon
 
 ADAM_BETAS = (0.9, 0.98)
+# What the runs of 0.1.0 did, which had no such fields.
+_ADDED_FIELDS = {
+    "muon_iterations": 5,
+    "sampled_words": 0,
+    "sampled_until": 0.9,
+    "spelling_rate": 0.0,
+    "fits_temperature": False,
+}
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,7 @@ class MuonAdamW:
     adam_rate: float
     weight_decay: float = 0.0  # on the matrices and the embedding
     clip: float = 1.0
+    muon_iterations: int = 5  # fewer are cheaper, and leave the faintest directions of an update small
 
     def build(self, network: Network, dtype: torch.dtype) -> list[torch.optim.Optimizer]:
         matrices: list[Tensor] = []
@@ -82,7 +91,7 @@ class MuonAdamW:
         adam = torch.optim.AdamW(groups, self.adam_rate, ADAM_BETAS, fused=True)
         if not self.muon_rate:
             return [adam]
-        return [adam, Muon(matrices, self.muon_rate, self.weight_decay, dtype)]
+        return [adam, Muon(matrices, self.muon_rate, self.weight_decay, self.muon_iterations, dtype)]
 
 
 @dataclass(frozen=True)
@@ -105,6 +114,12 @@ class Recipe:
     word_end_weight: float = 0.0
     rehearsal: float = 0.0  # the part of each batch that the starting model writes itself
     validations: int | None = None  # points on the learning curve; None is one an epoch
+
+    def settings(self) -> dict[str, Any]:
+        """As `asdict`, less the added fields that are not in use, so that an older run is still known as the same."""
+        return asdict(
+            self, dict_factory=lambda pairs: dict(pair for pair in pairs if pair not in _ADDED_FIELDS.items())
+        )
 
     def for_vocabulary(self, size: int) -> "Recipe":
         return replace(self, config=replace(self.config, vocabulary_size=size))

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -76,8 +76,8 @@ class Run:
             before = json.loads(self.settings.read_bytes())
         except ValueError as error:
             raise InputError(f"{self.settings} is damaged ({error}); {advice}") from error
-        # A run may be given another budget. A setting that it predates was at its default.
-        if changed := [key for key in before if before[key] != settings.get(key) and key != "budget"]:
+        keys = sorted({*before, *settings} - {"budget"})  # a run may be given another budget
+        if changed := [key for key in keys if before.get(key) != settings.get(key)]:
             raise InputError(f"{self.folder} holds a run with different {', '.join(changed)}; {advice}")
 
 
@@ -92,7 +92,7 @@ class RunRequest:
     @contextmanager
     def open(self, hardware: Hardware) -> Iterator[Run]:
         """By default a run's settings name its folder, so one command finds its own run and no other."""
-        settings = asdict(self.recipe) | dict(self.inputs)
+        settings = self.recipe.settings() | dict(self.inputs)
         run = Run(self.folder or Path("runs", f"{self.name}-{fingerprint(settings)[:8]}"), hardware.leads)
         with ExitStack() as held:
             with hardware.failing_together():  # the others may look into the folder only after this
