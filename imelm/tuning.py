@@ -30,6 +30,8 @@ class Tuning:
     lookahead_margin: float = 14.0  # a rare first character costs about this much more than a common one
     word_hypotheses: int = 6  # at most, for each key
     context_tokens: int = 64  # fed after a click; more is more accurate, and delays the next key
+    kept_steps: int = 400  # LSTM results that stay in memory, at 45 kB each; older ones are computed again if needed
+    resettling_syllables: int = 5  # searched again beyond an edit in a long composition; more is slower, and surer
 
     # Word counts know terms that the LSTM has hardly seen, but nothing of context.
     word_weight: float = 0.1  # higher helps terms, and hurts wherever context should decide
@@ -55,11 +57,36 @@ class Tuning:
     chosen_fuzzy_cost: float = 1.0  # enough for the exact sound to win a tie
     latin_log_prob: float = math.log(0.01)  # about one token in a hundred is a Latin word
     latin_cost: float = 2.0  # on top of the word's own rarity
+    erhua_cost: float = 2.0  # a bare r for 儿
+    interjection_cost: float = 4.5  # ng for 嗯, which is more often the initials of 那个
+    acronym_cost: float = 3.0  # a run of capitals and digits
+    letter_cost: float = 2.5  # each letter of a capitalised word that is in no list; lower swallows pinyin after it
+    name_syllable_cost: float = 4.0  # each syllable of a capitalised name in pinyin; likewise
+    lone_letter_cost: float = 7.0  # a small letter before a capital, as in eBay
     raw_cost: float = 20.0  # a letter that nothing explains
     inexact_penalty: float = 8.0  # shared among the syllables, when good pinyin is read loosely: short input is meant
 
     # The end of the input: log(P(punctuation or the like comes next) + this × P(a word ends)).
     word_end_weight: float = 0.3
+
+    # The text after the cursor.
+    following_length: int = 16  # characters, of which
+    following_tokens: int = 4  # so many tokens are scored; each costs a row of a step for every rival
+    following_margin: float = 8.0  # rivals this close to the best are scored with it
+    adjoining_share: float = 0.5  # the chance that the keys run right up to it; higher misleads when they do not
+    mark_log_prob: float = -3.0  # of a punctuation mark, knowing nothing of what precedes it
+
+    # Confidence.
+    confidence_temperature: float = 1.5  # scores are divided by it, since the model is surer than it should be
+    unlisted_share: float = 0.01  # the chance that no text in the beam has the right character
+    unlisted_share_abbreviated: float = 0.04
+
+    # Work between keys. More makes more keys instant, and uses more of the processor.
+    idle_tokens: int = 6  # of the context in one slice
+    idle_margin: float = 5.0  # hypotheses this close to the best are stepped in advance
+    idle_keys: int = 3  # next keys searched in advance, at most
+    idle_key_share: float = 0.08  # and only those this likely
+    idle_candidates: int = 10  # of each one's page
 
     # The user's own words, as shares of probability beside the model's.
     used_share: float = 0.03  # for words that the user has typed, by how often
@@ -78,6 +105,10 @@ class Tuning:
     word_margin: float = 11.0  # a word further behind the best for its keys comes after the characters
     guessed_words: int = 14  # of one length before the characters; initials would otherwise bury them
     first_characters: int = 14  # after these come the unlikely words that the keys spell in full
+    # Characters of a rival first syllable come among those of the likeliest: the first after `stride × delay` of them.
+    rival_character_delay: int = 3
+    rival_character_stride: int = 2
+    rival_character_stride_alone: int = 6  # when one syllable is all of the keys, it is nearly always meant
     prefix_width: int = 512  # beginnings of words followed for one split of the first keys
     prediction_threshold: float = 0.3  # the probability from which a next word is worth showing
 
@@ -93,9 +124,8 @@ class Tuning:
         if count <= self.full_beam.width:
             return self
         margin = 2 * self.full_beam.margin
-        return self.searching(
-            replace(self.initials_beam, width=count, options=2 * count, margin=margin, recombination_margin=math.inf)
-        )
+        beam = replace(self.initials_beam, width=count, options=2 * count, margin=margin, recombination_margin=math.inf)
+        return replace(self.searching(beam), kept_steps=max(self.kept_steps, 10 * count))
 
 
 @dataclass(frozen=True)

@@ -14,22 +14,50 @@ from imelm.tuning import Tuning
 
 
 def page_order(
-    columns: Sequence[Column], finalists: list[Finalist], prefixes: PrefixCandidates, lexicon: Lexicon, tuning: Tuning
+    columns: Sequence[Column],
+    finalists: list[Finalist],
+    prefixes: PrefixCandidates,
+    lexicon: Lexicon,
+    tuning: Tuning,
+    text_follows: bool,
 ) -> Iterator[Candidate]:
     """Every candidate once, computed as it is asked for."""
-    column = columns[-1]
+    column, best = columns[-1], finalists[0][1]
     keys = column.keys
-    best = finalists[0][1]
-    sentences = (hypothesis.candidate(keys, score) for score, hypothesis in _sentences(column, finalists, tuning))
     if len(keys) == 1 and best.looseness & Looseness.CORRECTED:  # a lone i, u or v is no slip yet
         return iter([Candidate(keys, -tuning.raw_cost, (keys,), (1,))])
-    guide: Hypothesis | None = best
-    if column.exactly_spelt and best.looseness & Looseness.GUESSED:
-        guide = None  # the one guess that good pinyin allows has been made
-    elif best.looseness & Looseness.LATIN:
-        guide = next((h for _, h in finalists if h.path()[0].match.looseness != Looseness.LATIN), None)
-    rest = _distinct(chain(sentences, prefixes.candidates(columns, guide)))
+    whole = chain(_sentences(column, finalists, tuning), _single_words(finalists, tuning) if text_follows else ())
+    sentences = (hypothesis.candidate(keys, score) for score, hypothesis in whole)
+    partial = prefixes.candidates(columns, _guide(column, finalists))
+    rest = _distinct(chain(sentences, _opening_latin_word(keys, best), partial))
     return _distinct(chain(islice(rest, tuning.latin_place), _latin_words(column, lexicon, tuning), rest))
+
+
+def _guide(column: Column, finalists: list[Finalist]) -> Hypothesis | None:
+    """The sentence whose reading of the first keys the shorter candidates may follow, however loose it is."""
+    best = finalists[0][1]
+    if column.exactly_spelt and best.looseness & Looseness.GUESSED:
+        return None  # the one guess that good pinyin allows has been made
+    if best.looseness & Looseness.LATIN:
+        return next((h for _, h in finalists if h.path()[0].match.looseness != Looseness.LATIN), None)
+    if best.match.only:  # a short form is offered whatever the guide says, and nar may yet be 那人
+        return next((h for _, h in finalists if not h.match.only), None)
+    return best
+
+
+def _single_words(finalists: list[Finalist], tuning: Tuning) -> Iterator[Finalist]:
+    """Only finalists have been scored with the text after the cursor, so they give the order of the best words."""
+    top, best = finalists[0]
+    for score, hypothesis in finalists:
+        plain = not hypothesis.looseness & ~best.looseness
+        if plain and score > top - tuning.following_margin and hypothesis.word_length == len(hypothesis.path()):
+            yield score, hypothesis
+
+
+def _opening_latin_word(keys: str, best: Hypothesis) -> Iterator[Candidate]:
+    """Choosing it leads on to the candidates for the keys after it."""
+    if best.looseness & Looseness.LATIN and (first := best.path()[0]).match.looseness == Looseness.LATIN:
+        yield first.candidate(keys, first.score)
 
 
 def _sentences(column: Column, finalists: list[Finalist], tuning: Tuning) -> Iterator[Finalist]:
@@ -48,7 +76,9 @@ def _sentences(column: Column, finalists: list[Finalist], tuning: Tuning) -> Ite
 
 def _latin_words(column: Column, lexicon: Lexicon, tuning: Tuning) -> Iterator[Candidate]:
     keys = column.keys
-    if (found := lexicon.latin_word(keys)) and len(keys) > 3:
+    if not keys.islower():
+        yield Candidate(keys, -tuning.raw_cost, (keys,), (len(keys),))
+    elif (found := lexicon.latin_word(keys)) and len(keys) > 3:
         word, log_prob = found
         if log_prob > tuning.common_latin or not column.exactly_spelt:
             usual = Candidate(word, log_prob - tuning.latin_cost, (word,), (len(keys),))

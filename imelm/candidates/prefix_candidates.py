@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from heapq import merge
-from itertools import chain, islice, tee
-from operator import attrgetter
+from itertools import chain, count, islice, tee
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from imelm.candidate import Candidate
 from imelm.lm.model import Floats
+from imelm.lm.state_cache import Prefix
 from imelm.pinyin.spelling import LONGEST_CODE, Looseness, Match
 from imelm.search.hypothesis import Column, Hypothesis, past_apostrophes
 from imelm.search.lattice import Lattice
@@ -74,9 +75,8 @@ def _first_characters(matches: list[Match], lattice: Lattice, log_probs: Floats)
 class PrefixCandidates:
     """Keeps its work from key to key, since the first keys seldom change."""
 
-    def __init__(self, lattice: Lattice, log_probs: Floats, tuning: Tuning) -> None:
-        """`log_probs` are the model's for the first token after the context."""
-        self._lattice, self._log_probs, self._tuning = lattice, log_probs, tuning
+    def __init__(self, lattice: Lattice, context: Prefix, tuning: Tuning) -> None:
+        self._lattice, self._context, self._tuning = lattice, context, tuning
         self._first: dict[_Span, _Split] = {}
         self._reach = 0  # the last answer depended on this many keys, and on no later one
         self._basis: object = None
@@ -127,10 +127,12 @@ class PrefixCandidates:
                 following = (keys[end : end + length] for length in range(1, LONGEST_CODE + 1))
                 if end == len(keys) or end in guided or not codes.keys().isdisjoint(following):
                     spans.add(_Span(end, keys[start:stop], codes[keys[start:stop]]))
+        if short := self._lattice.spelling.short_forms.get(keys[start:]):
+            spans.add(_Span(len(keys), keys[start:], short))
         known = parent.children if parent else self._first
         for span in sorted(spans):
             if span not in known:
-                known[span] = _Split(parent, span, self._lattice, self._log_probs, self._tuning.prefix_width)
+                known[span] = _Split(parent, span, self._lattice, self._context.log_probs, self._tuning.prefix_width)
             split = known[span]
             yield split
             if len(split.tokens.nodes):
@@ -160,8 +162,18 @@ def _in_order(
                 break
             yield word
         (later if guessed or end < key_count else sooner).append(words)
-    characters = chain.from_iterable(_merged(columns[end], by_end[end]) for end in with_characters)
+    alone = with_characters[:1] == [key_count]
+    stride = tuning.rival_character_stride_alone if alone else tuning.rival_character_stride
+    groups = [_merged(columns[end], by_end[end]) for end in with_characters]
+    characters = _interleaved(groups, stride, tuning.rival_character_delay)
     yield from chain(islice(characters, tuning.first_characters), *sooner, characters, *later)
+
+
+def _interleaved(groups: list[Iterator[Candidate]], stride: int, delay: int) -> Iterator[Candidate]:
+    """The first group, with one of each other group at every `stride`, so that a wrong split buries nothing."""
+    places = chain([count()], (count(stride * delay, stride) for _ in groups))
+    placed = map(zip, places, groups)
+    return (candidate for _, candidate in merge(*placed, key=itemgetter(0)))
 
 
 def _merged(column: Column, splits: list[_Split]) -> Iterator[Candidate]:

@@ -4,8 +4,10 @@ import re
 import unicodedata
 
 from imelm.errors import InputError
+from imelm.pinyin.spelling import Spelling
 
 _TONE_MARKS = dict.fromkeys(map(ord, "\u0300\u0301\u0304\u0306\u030c"))
+_MIXED_CASE = re.compile(r"(?:[a-z;'\s]|[A-Z][0-9]*)*")
 _BREAK = re.compile(r"(?:(?<=[a-z])[0-5](?![0-9])|[\s'’‘\-\ufeff])+")
 
 
@@ -18,6 +20,15 @@ def normalise_keys(written: str, letters: str) -> str:
     if stray := keys.strip(letters + "'"):
         raise InputError(f"{stray[0]!r} is not a pinyin letter; keys are a to z, with ' between syllables")
     return keys
+
+
+def keys_with_capitals(written: str, spelling: Spelling) -> str:
+    """As `normalise_keys`, but capitals stay unless they are only a way to write pinyin: NIHAO, Běijīng, Ni Hao."""
+    if _MIXED_CASE.fullmatch(written) and written not in (written.lower(), written.upper()):
+        keys = re.sub(r"[\s']+", "'", written).strip("'")
+        if not all(map(spelling.spells, keys.lower().split("'"))):
+            return keys
+    return normalise_keys(written, spelling.scheme.letters)
 
 
 def shared_length(first: str, second: str) -> int:

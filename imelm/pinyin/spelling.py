@@ -3,11 +3,12 @@
 Initials, fuzzy sounds, slips and unfinished syllables are all the same thing: a match with a cost.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from imelm.pinyin.schemes import SCHEMES, Scheme, split_syllable
+from imelm.pinyin.schemes import FullPinyin, Scheme, split_syllable
 from imelm.tuning import Tuning
 
 FUZZY_PAIRS = ("z/zh", "c/ch", "s/sh", "n/l", "f/h", "r/l", "an/ang", "en/eng", "in/ing", "ian/iang", "uan/uang")
@@ -33,6 +34,8 @@ class Match(NamedTuple):
     cost: float
     looseness: int
     slip: bool = False
+    only: str = ""  # the one character that it may stand for, if not every one with that syllable
+    verbatim: bool = False  # Latin letters just as they were typed
 
 
 def _neighbours() -> dict[str, str]:
@@ -76,9 +79,18 @@ def _sounds_like(syllable: str) -> Iterator[tuple[str, set[str]]]:
                 yield head + tail, pairs
 
 
+def _fewest_pieces(keys: str, pieces: Collection[str]) -> float:
+    counts = [0.0]
+    for end in range(1, len(keys) + 1):
+        starts = range(max(0, end - LONGEST_CODE), end)
+        counts.append(min([counts[start] + 1 for start in starts if keys[start:end] in pieces], default=math.inf))
+    return counts[-1]
+
+
 class Spelling:
-    def __init__(self, syllables: Sequence[str], scheme: str, fuzzy: Collection[str], tuning: Tuning) -> None:
-        self.scheme: Scheme = SCHEMES[scheme]
+    def __init__(self, syllables: Sequence[str], scheme: Scheme, fuzzy: Collection[str], tuning: Tuning) -> None:
+        self.scheme = scheme
+        self._name_syllables = {syllable for syllable in syllables if len(syllable) > 1}  # Agu is A股
         self._matches: dict[str, list[Match]] = defaultdict(list)
         self.codes: dict[str, Match] = {}  # every right spelling, with the first syllable that it spells
         for syllable in syllables:
@@ -86,6 +98,17 @@ class Spelling:
                 self.codes.setdefault(code, Match(syllable, 0, Looseness.EXACT))
         for syllable in syllables:
             self._add(syllable, fuzzy, tuning)
+        # Two characters have spellings of their own, which in shuangpin would be half of something else.
+        self.short_forms = (
+            {
+                "r": Match("er", tuning.erhua_cost, Looseness.EXACT, only="儿"),
+                "ng": Match("en", tuning.interjection_cost, Looseness.EXACT, only="嗯"),
+            }
+            if isinstance(scheme, FullPinyin)
+            else {}
+        )
+        for keys, match in self.short_forms.items():
+            self._matches[keys].append(match)
         self._matches = dict(self._matches)
 
     def _add(self, syllable: str, fuzzy: Collection[str], tuning: Tuning) -> None:
@@ -120,12 +143,20 @@ class Spelling:
                     if (first := keys[start : meeting - 1] + keys[meeting]) in self.codes:
                         yield start, first, second
 
+    def spells(self, keys: str) -> bool:
+        """Whether the keys are whole syllables, rightly spelt."""
+        return _fewest_pieces(keys, self.codes) < math.inf
+
+    def name_syllables(self, letters: str) -> float:
+        """How many syllables of full pinyin the letters are, whatever the scheme; infinity if they are not."""
+        return _fewest_pieces(letters, self._name_syllables)
+
     def __contains__(self, keys: str) -> bool:
         return keys in self._matches
 
     def matches(self, keys: str) -> list[Match]:
         """Each syllable's cheapest match. One that is unfinished, and so can only come last, counts apart."""
-        cheapest: dict[tuple[str, bool], Match] = {}
+        cheapest: dict[tuple[str, str, bool], Match] = {}
         for match in sorted(self._matches.get(keys, ()), key=lambda match: match.cost):
-            cheapest.setdefault((match.syllable, match.looseness == Looseness.UNFINISHED), match)
+            cheapest.setdefault((match.syllable, match.only, match.looseness == Looseness.UNFINISHED), match)
         return list(cheapest.values())

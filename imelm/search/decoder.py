@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from imelm.lm.state_cache import PrefixTree
 from imelm.lm.top_k import best_indices
+from imelm.pinyin.keys import shared_length
 from imelm.search import lookahead
 from imelm.search.expansion import Expansion, prune
+from imelm.search.grafting import graft, joints
 from imelm.search.hypothesis import Column, Hypothesis, Step, WordHypothesis, by_score
 from imelm.search.lattice import SEPARATOR, Arc, ArcPair, Lattice
 from imelm.search.lookahead import LookAheadTokens
@@ -15,8 +17,6 @@ from imelm.search.scoring import Scorer
 from imelm.search.words.mixing import mix_in_words
 from imelm.search.words.source import Query, WordSource
 from imelm.tuning import Beam, Tuning
-
-_KEPT_COLUMNS = 48  # further back, LSTM states are freed, so memory stays flat in a long composition
 
 _Arcs = list[tuple[int, Arc]]  # each with the column that it starts from
 
@@ -28,28 +28,42 @@ class Decoder:
         """The root of the `tree` is the end of the context."""
         self._tree, self._lattice, self._scorer, self._tuning, self._sources = tree, lattice, scorer, tuning, sources
         self.columns = [Column("", [Hypothesis(0, tree.root)], [], syllable_count=0)]
+        self._peeked: dict[str, Column] = {}
 
     @property
     def keys(self) -> str:
         return self.columns[-1].keys
 
-    def truncate(self, length: int) -> None:
-        """Go back to the first `length` keys."""
+    def set_keys(self, keys: str) -> None:
+        """Keep the columns that the keys share with the last ones, and search the rest."""
+        length = shared_length(self.keys, keys)
         if length < len(self.keys):
-            self._tree.shrink(self.columns[length + 1].tree_size)
-            del self.columns[length + 1 :]
+            while not self.columns[length].all:  # grafting leaves gaps
+                length -= 1
+            self.columns, self._peeked = self.columns[: length + 1], {}
+        for key in keys[length:]:
+            self.columns.append(self.peek(key))
+            self._peeked = {}
 
-    def push(self, key: str) -> None:
-        keys, size = self.keys + key, len(self._tree)
-        if key == SEPARATOR:
-            column = self._close(keys)
-        else:
-            column = self._search(keys, list(self._lattice.arcs_to(keys)), list(self._lattice.arc_pairs_to(keys)))
-        column.tree_size = size
-        self.columns.append(column)
-        if len(self.columns) > _KEPT_COLUMNS:
-            for hypothesis in self.columns[-_KEPT_COLUMNS].all:
-                hypothesis.prefix.forget()
+    def edit_keys(self, keys: str, old: Sequence[Column]) -> None:
+        """`set_keys`, but what the `old` columns found for keys far beyond the change is kept."""
+        for joint in joints(old[-1], keys, self._tuning) if not self.keys.startswith(keys) else ():
+            self.set_keys(keys[: joint.end + len(keys) - len(old[-1].keys)])
+            if self.columns[-1].hypotheses:
+                self.columns, self._peeked = self.columns + graft(self.columns[-1], joint, old), {}
+                break
+        self.set_keys(keys)
+
+    def peek(self, key: str) -> Column:
+        """The column that this key would add."""
+        if key not in self._peeked:
+            self._tree.trim(self._tuning.kept_steps)
+            keys, lattice = self.keys + key, self._lattice
+            if key == SEPARATOR:
+                self._peeked[key] = self._close(keys)
+            else:
+                self._peeked[key] = self._search(keys, list(lattice.arcs_to(keys)), list(lattice.arc_pairs_to(keys)))
+        return self._peeked[key]
 
     def push_arc(self, piece: str) -> None:
         """Push keys that must be read as one arc."""

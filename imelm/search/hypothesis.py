@@ -30,9 +30,10 @@ class Hypothesis:
     evidence: float = -math.inf
     applied_reading_score: float = 0
     # The log-probability of the text as a row of independent words, and each word that is still open:
-    # its node, and that log-probability up to it.
+    # its node, that log-probability up to it, and its syllables so far.
     as_words: float = 0
-    open_words: Sequence[tuple[int, float]] = ()
+    open_words: Sequence[tuple[int, float, int]] = ()
+    word_length: int = 1  # syllables in the last word of that row
 
     @property
     def abbreviates(self) -> bool:
@@ -57,10 +58,36 @@ class Hypothesis:
         syllables = tuple([step.match.syllable for step in path])
         ends = tuple([past_apostrophes(keys, step.end) for step in path] if "'" in keys else [s.end for s in path])
         corrected = bool(self.looseness & Looseness.RESPELT)
-        return Candidate(self.text, score, syllables, ends, corrected)
+        return Candidate(self.text, score, syllables, ends, corrected, self._words(path))
+
+    def _words(self, path: "list[Hypothesis]") -> tuple[str, ...]:
+        words, count = [], len(path)
+        while count > 0:
+            last = path[count - 1]
+            count -= last.word_length
+            words.append(last.text[len(path[count - 1].text) if count > 0 else 0 :])
+        return tuple(words[::-1]) if len(words) > 1 else ()
+
+    def moved(self, parent: "Hypothesis", onto: "Hypothesis", shift: int) -> "Hypothesis":
+        """The same last step after another hypothesis than its `parent`, and `shift` keys further on."""
+        return Hypothesis(
+            onto.score + self.score - parent.score,
+            self.prefix,
+            onto.text + self.text[len(parent.text) :],
+            onto,
+            self.match,
+            self.end + shift,
+            onto.looseness | self.match.looseness,
+            self.reading,
+            self.evidence,
+            self.applied_reading_score,
+            self.as_words,
+            self.open_words,
+            self.word_length,
+        )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Column:
     """What the search knows of some keys. Both lists are best first."""
 
@@ -70,7 +97,6 @@ class Column:
     lookahead: LookAheadTokens = NO_TOKENS
     syllable_count: float = math.inf  # the fewest whole, rightly spelt syllables that make up the keys
     whole_words: Sequence[Candidate] = ()  # what the word sources have for all of the keys, best first
-    tree_size: int = 0
 
     @property
     def all(self) -> list[Hypothesis]:
@@ -97,6 +123,20 @@ class WordHypothesis(NamedTuple):
     parent: Hypothesis
     text: str
     steps: Sequence[Step]
+
+
+def pieces_of(candidate: Candidate) -> Sequence[str]:
+    """The text of each syllable. A space or a dot goes with what follows it."""
+    text = candidate.text
+    if len(text) == len(candidate.syllables):
+        return text
+    pieces = []
+    for syllable in candidate.syllables[:-1]:
+        gap = len(text) - len(text.lstrip(" ·"))
+        length = gap + (len(syllable) if text[gap:].lower().startswith(syllable.lower()) else 1)
+        pieces.append(text[:length])
+        text = text[length:]
+    return [*pieces, text]
 
 
 def past_apostrophes(keys: str, end: int) -> int:

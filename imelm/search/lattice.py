@@ -11,13 +11,16 @@ from numpy.typing import NDArray
 from imelm.lm.model import Floats, Model
 from imelm.lm.tokens import FIRST_HAN, LATIN, RARE, Vocabulary
 from imelm.loading import loaded_once
+from imelm.pinyin.capitals import verbatim_match
 from imelm.pinyin.lexicon import Indices, Lexicon, load_lexicon
+from imelm.pinyin.schemes import Scheme
 from imelm.pinyin.spelling import Looseness, Match, Spelling
 from imelm.tuning import Tuning
 
 LONGEST_ARC = 20  # keys; a Latin word may be this long
 NO_READING = -1
 _CACHED_ARCS = 1024
+_COMMON_READINGS = 12  # of each syllable; enough to tell how likely it is
 SEPARATOR = "'"  # a key that ends the arc before it, and belongs to none
 
 _Integers = NDArray[np.integer[Any]]  # narrow ones, since arcs are cached
@@ -59,6 +62,15 @@ class ArcPair(NamedTuple):
     second: Arc
 
 
+class Completions(NamedTuple):
+    """The common readings whose keys start alike. The arrays have one entry for each."""
+
+    next_keys: list[str]
+    slots: Indices  # into `next_keys`
+    tokens: Indices
+    upper_bounds: Floats
+
+
 class Lattice:
     """Shared by every search with the same model and spelling."""
 
@@ -77,14 +89,35 @@ class Lattice:
         self.lone_offsets: Floats = lexicon.reading_log_prob + lexicon.lone_log_prob + self.rarity - self.upper_bounds
         self.arc = lru_cache(_CACHED_ARCS)(self._arc)
         self._slipped_arc = lru_cache(_CACHED_ARCS)(self._as_slip)
+        self.completions = lru_cache(_CACHED_ARCS)(self._completions)
         self.alternatives = lru_cache(_CACHED_ARCS)(self._alternatives)
 
     def arcs_to(self, keys: str) -> Iterator[tuple[int, Arc]]:
         """Each arc that ends at the last key, with the index of its first key."""
         for start in range(max(0, len(keys) - LONGEST_ARC), len(keys)):
-            piece = keys[start:]
-            if piece in self.spelling or self.lexicon.latin_word(piece):
-                yield start, self.arc(piece)
+            if arc := self.arc_for(keys[start:]):
+                yield start, arc
+
+    def arc_for(self, keys: str) -> Arc | None:
+        return self.arc(keys) if keys in self.spelling or self._latin_match(keys) else None
+
+    def _latin_match(self, keys: str) -> Match | None:
+        if not keys.islower():
+            return verbatim_match(keys, self.lexicon, self.spelling, self._tuning)
+        listed = self.lexicon.latin_word(keys)
+        return listed and Match(listed[0], self._tuning.latin_cost - listed[1], Looseness.LATIN)
+
+    def _completions(self, start: str) -> Completions:
+        """For guessing the key after the `start` of a syllable."""
+        found = {
+            (code[len(start)], reading)
+            for code, match in self.spelling.codes.items()
+            if code.startswith(start) and code != start
+            for reading in self.lexicon.readings_of_syllable(match.syllable)[:_COMMON_READINGS]
+        }
+        keys, slots = np.unique([key for key, _ in sorted(found)], return_inverse=True)
+        readings = np.array([reading for _, reading in sorted(found)], np.intp)
+        return Completions(keys.tolist(), slots, self.tokens[readings], self.upper_bounds[readings])
 
     def arc_pairs_to(self, keys: str) -> Iterator[ArcPair]:
         for start, first, second in self.spelling.swaps(keys):
@@ -104,13 +137,18 @@ class Lattice:
         return [other for other in matches if other.looseness & ~Looseness.FUZZY == loosely]
 
     def options(self, match: Match) -> Indices:
-        readings = self.lexicon.readings_of_syllable(match.syllable)
+        readings = self._readings(match)
         return np.arange(readings.start, readings.stop)
 
-    def _arc(self, keys: str) -> Arc:
-        return self._build(self.spelling.matches(keys), self.lexicon.latin_word(keys), keys in self.spelling.codes)
+    def _readings(self, match: Match) -> range:
+        if match.only and (reading := self.lexicon.reading(match.only, match.syllable)) is not None:
+            return range(reading, reading + 1)
+        return self.lexicon.readings_of_syllable(match.syllable)
 
-    def _build(self, matches: list[Match], latin: tuple[str, float] | None = None, exact: bool = False) -> Arc:
+    def _arc(self, keys: str) -> Arc:
+        return self._build(self.spelling.matches(keys), self._latin_match(keys), keys in self.spelling.codes)
+
+    def _build(self, matches: list[Match], latin: Match | None = None, exact: bool = False) -> Arc:
         groups = [self.options(match) for match in matches]
         readings = np.concatenate([np.empty(0, np.intp), *groups])
         slots = np.arange(len(groups)).repeat([len(group) for group in groups] or 0)
@@ -127,11 +165,11 @@ class Lattice:
         costs = self.rarity[readings] - upper_bounds
         points = self.lexicon.reading_points[readings]
         if latin:
-            cost = self._tuning.latin_cost - latin[1]
+            cost = latin.cost
             slots, readings = np.append(slots, len(matches)), np.append(readings, NO_READING)
             tokens, points = np.append(tokens, LATIN), np.append(points, np.uint32(0))
             costs, upper_bounds = np.append(costs, np.float32(cost)), np.append(upper_bounds, np.float32(-cost))
-            matches.append(Match(latin[0], cost, Looseness.LATIN))
+            matches.append(latin)
             typical = max(typical, self._tuning.latin_log_prob - cost)
         return Arc(
             matches=matches,
@@ -154,7 +192,7 @@ class Lattice:
         bounds: list[int] = []
         costs: list[float] = []
         for match in sorted(matches):
-            readings = self.lexicon.readings_of_syllable(match.syllable)
+            readings = self._readings(match)
             if costs and (bounds[-1], costs[-1]) == (readings.start, match.cost):
                 bounds[-1] = readings.stop
             else:
@@ -164,6 +202,6 @@ class Lattice:
 
 
 @loaded_once
-def load_lattice(model: Model, scheme: str, fuzzy: frozenset[str], tuning: Tuning) -> Lattice:
+def load_lattice(model: Model, scheme: Scheme, fuzzy: frozenset[str], tuning: Tuning) -> Lattice:
     lexicon = load_lexicon()
     return Lattice(lexicon, model.vocabulary, Spelling(lexicon.syllables, scheme, fuzzy, tuning), tuning)

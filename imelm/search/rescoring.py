@@ -5,6 +5,7 @@ from operator import itemgetter
 
 from imelm.lm.state_cache import PrefixTree
 from imelm.pinyin.spelling import Looseness
+from imelm.search.following_text import FollowingText
 from imelm.search.hypothesis import Column, Hypothesis
 from imelm.search.scoring import Scorer
 from imelm.tuning import Tuning
@@ -13,8 +14,8 @@ Finalist = tuple[float, Hypothesis]  # with its whole score
 
 
 class Rescorer:
-    def __init__(self, tree: PrefixTree, scorer: Scorer, tuning: Tuning) -> None:
-        self._tree, self._scorer, self._tuning = tree, scorer, tuning
+    def __init__(self, tree: PrefixTree, scorer: Scorer, following: FollowingText, tuning: Tuning) -> None:
+        self._tree, self._scorer, self._following, self._tuning = tree, scorer, following, tuning
 
     def finalists(self, column: Column, *, thorough: bool) -> list[Finalist]:
         """Texts for all of the column's keys, best first.
@@ -31,7 +32,10 @@ class Rescorer:
             leader = ranked[0][1]
             if all(h and h.match.looseness == Looseness.INITIAL for h in (leader, leader.parent)):
                 self._tree.step([h.prefix for h in column.hypotheses])  # the next initial needs them; one batch does
-            endings = self._scorer.endings([hypothesis for _, hypothesis in asked])
+            hypotheses = [hypothesis for _, hypothesis in asked]
+            endings = self._scorer.endings(hypotheses)
+            if self._following:
+                endings = self._following.endings(hypotheses, endings)
             endings += [min(endings)] * (len(ranked) - len(asked))
             ranked = [(score + ending, h) for (score, h), ending in zip(ranked, endings, strict=True)]
             ranked.sort(key=itemgetter(0), reverse=True)
@@ -43,6 +47,8 @@ class Rescorer:
     def _close_rivals(self, column: Column, ranked: list[Finalist]) -> list[Finalist]:
         """The leader and those that might overtake it; none if asking them would be wasted."""
         top, leader = ranked[0]
+        if self._following and not _in_mid_syllable(column, leader):
+            return [finalist for finalist in ranked if finalist[0] > top - self._tuning.following_margin]
         beam = self._tuning.full_beam
         if len(leader.text) > 1 and leader.parent:
             beam = self._tuning.beam(abbreviating=leader.parent.abbreviates, key_count=len(column.keys))

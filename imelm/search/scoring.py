@@ -68,27 +68,40 @@ class Scorer:
             score += max(before, parent.evidence) - parent.applied_reading_score
         reading_score = evidence if evidence > -math.inf else self._reading_prior[reading]
 
-        as_words, open_words = self._words(parent, reading)
+        as_words, open_words, word_length = self._words(parent, reading)
         score += reading_score + self._tuning.word_weight * (as_words - parent.as_words + self._tuning.character_bonus)
         prefix = self._tree.child(parent.prefix, token)
         child = Hypothesis(
-            score, prefix, text, parent, match, end, looseness, reading, evidence, reading_score, as_words, open_words
+            score,
+            prefix,
+            text,
+            parent,
+            match,
+            end,
+            looseness,
+            reading,
+            evidence,
+            reading_score,
+            as_words,
+            open_words,
+            word_length,
         )
         crude = self._lexicon.crude_ending(text) if looseness & Looseness.GUESSED else 0
         if crude and any(step.match.looseness & Looseness.GUESSED for step in child.path()[-crude:]):
             return None
         return child
 
-    def _words(self, parent: Hypothesis, reading: int) -> tuple[float, list[tuple[int, float]]]:
+    def _words(self, parent: Hypothesis, reading: int) -> tuple[float, list[tuple[int, float, int]], int]:
         """One step of a Viterbi search for the likeliest split into words."""
         opening = parent.as_words + self._frequency[reading]
-        best, open_words = opening - self._tuning.lone_character_cost, [(reading, opening)]
-        for node, log_prob in parent.open_words:
+        best, best_length, open_words = opening - self._tuning.lone_character_cost, 1, [(reading, opening, 1)]
+        for node, log_prob, length in parent.open_words:
             if found := self._lexicon.child(node, reading):
                 node, step, end = found
-                open_words.append((node, log_prob + step))
-                best = max(best, log_prob + step + end)
-        return best, open_words
+                open_words.append((node, log_prob + step, length + 1))
+                if log_prob + step + end > best:
+                    best, best_length = log_prob + step + end, length + 1
+        return best, open_words, best_length
 
     def _extend_latin(self, parent: Hypothesis, match: Match, end: int) -> Hypothesis:
         language = parent.prefix.log_probs.item(LATIN)
@@ -97,9 +110,15 @@ class Scorer:
         score = (
             parent.score + language - match.cost + self._tuning.word_weight * (self._tuning.latin_log_prob - match.cost)
         )
-        space = " " if parent.match.looseness == Looseness.LATIN else ""
-        prefix, text = self._tree.child(parent.prefix, LATIN), parent.text + space + match.syllable
-        looseness = parent.looseness | Looseness.LATIN
+        prefix, looseness = self._tree.child(parent.prefix, LATIN), parent.looseness | Looseness.LATIN
+        last, text = parent.match, parent.text + match.syllable
+        if last.looseness == Looseness.LATIN and parent.parent and last.verbatim + match.verbatim:
+            # Parts that touch are one word, just as it was typed: getUserName.
+            word = "".join([part.syllable if part.verbatim else part.syllable.lower() for part in (last, match)])
+            text = parent.text.removesuffix(last.syllable) + word
+            parent, match = parent.parent, Match(word, last.cost + match.cost, Looseness.LATIN, verbatim=True)
+        elif last.looseness == Looseness.LATIN:
+            text = f"{parent.text} {match.syllable}"
         return Hypothesis(score, prefix, text, parent, match, end, looseness)
 
     def extend_raw(self, parent: Hypothesis, key: str, end: int) -> Hypothesis:

@@ -4,13 +4,16 @@ from itertools import islice, product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import imelm
 from imelm.candidates.converter import Converter
 from imelm.lm.model import load_model
+from imelm.pinyin.keys import keys_with_capitals
 from imelm.pinyin.lexicon import load_lexicon
+from imelm.pinyin.schemes import SCHEMES
+from imelm.search.hypothesis import pieces_of
 from imelm.tuning import Tuning
 
 # Leaves only the LSTM and the readings, which brute force can add up on its own.
@@ -80,20 +83,188 @@ def test_a_long_composition_can_be_backed_out_of():
     assert converter.sentences()[0].text == "今天天气不错"
 
 
-def test_committed_text_is_fed_once_and_backspace_takes_no_step(typist, monkeypatch):
-    model, rows = load_model(), []
-    monkeypatch.setattr(
-        model, "step", lambda tokens, state, step=model.step: rows.extend(tokens) or step(tokens, state)
-    )
-    user = typist("很长的前文，" * 30, settings=imelm.Settings(prediction=False)).type("xianzaiquna")
-    rows.clear()
-    user.type("<Backspace><Backspace>")
-    assert rows == []
-    user.type("na")
-    rows.clear()
-    user.type("<Space>")
-    user.composer.set_context("很长的前文，" * 30 + user.text)
-    assert len(rows) <= 1
+@pytest.fixture
+def tokens_read(monkeypatch):
+    """How many tokens each call of the model is given."""
+    model, counts = load_model(), []
+
+    def counting(tokens, *rest, run=model.run):
+        counts.append(np.size(tokens))
+        return run(tokens, *rest)
+
+    monkeypatch.setattr(model, "run", counting)
+    return counts
+
+
+def test_a_context_is_read_when_it_is_needed_and_only_once(tokens_read):
+    converter, context = Converter(), "很长的前文，" * 30
+    converter.set_context("别处")
+    converter.set_context(context)
+    converter.set_keys("")
+    assert tokens_read == []
+    converter.set_keys("xianzaiquna")
+    text = converter.sentences()[0].text
+    tokens_read.clear()
+    converter.set_keys("xianzaiqu")
+    converter.set_context(context + text)
+    converter.set_keys("h")
+    assert tokens_read == []
+
+
+def first_page(converter):
+    return list(islice(converter.page(), 12))
+
+
+CONTEXTS = st.sampled_from(["", "我想", "很长的前文，" * 12, "很长的前文，" * 12 + "今天", "很长的前文，" * 24 + "好"])
+
+
+@settings(max_examples=20)
+@given(
+    st.lists(st.tuples(CONTEXTS, st.sampled_from(["", "地铁"]), KEYS, st.integers(0, 20), st.booleans()), max_size=4)
+)
+def test_idle_work_changes_no_result(places):
+    busy, plain = Converter(), Converter()
+    for before, after, pieces, slices, passes_by in places:
+        keys = "" if passes_by else "w" + "".join(pieces[:3])
+        for converter in (busy, plain):
+            converter.set_context(before, after)
+        for length in range(len(keys) + 1):
+            for converter in (busy, plain):
+                converter.set_keys(keys[:length])
+            assert not length or first_page(busy) == first_page(plain)
+            for _ in range(slices):
+                busy.idle()
+
+
+def test_idle_work_ends_and_leaves_a_likely_key_nothing_to_do(tokens_read):
+    converter = Converter()
+    converter.set_context("他来自中华人民")
+    converter.set_keys("gongheg")
+    assert not all(converter.idle() for _ in range(50))
+    tokens_read.clear()
+    assert not converter.idle()
+    converter.set_keys("gonghegu")
+    assert first_page(converter)[0].text == "共和国"
+    assert tokens_read == []
+
+
+LONG = "jintiantianqihenhaowomenyiqiqugongyuansanbu" * 6
+
+
+@pytest.mark.parametrize(
+    "before, keys, opening",
+    [("", "ming" + LONG[3:], "明天天气很好"), ("", "nikan" + LONG, "你看今天"), ("今天", LONG[7:], "天气很好")],
+)
+def test_an_edit_at_the_start_of_a_long_composition_searches_only_near_it(tokens_read, before, keys, opening):
+    edited, fresh = Converter(), Converter()
+    edited.set_keys(LONG)
+    whole = len(tokens_read)
+    edited.set_context(before)
+    edited.edit_keys(keys)
+    assert len(tokens_read) - whole < whole / 5
+    fresh.set_context(before)
+    for later in (keys, keys + "ba", keys[:-18]):
+        edited.edit_keys(later)
+        fresh.set_keys(later)
+        found, expected = first_page(edited)[0], first_page(fresh)[0]
+        assert (found.text, found.ends) == (expected.text, expected.ends)
+        assert found.text.startswith(opening)
+
+
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.integers(0, 60), st.integers(0, 3), st.text("aghinuA'", max_size=2)), max_size=4))
+def test_any_edit_of_a_long_composition_leaves_a_sentence_for_all_the_keys(edits):
+    converter, keys = Converter(), LONG[:43] + "'wmqbj'xi'an"
+    converter.set_keys(keys)
+    for place, removed, added in edits:
+        keys = "w" + keys[1 : place + 1] + added + keys[place + 1 + removed :]
+        converter.edit_keys(keys)
+        assert {sentence.ends[-1] for sentence in converter.sentences()} == {len(keys)}
+
+
+def test_a_sentence_knows_its_words_and_where_it_may_be_wrong():
+    converter = Converter()
+    converter.set_keys("jintiantaqubeijing")
+    page = first_page(converter)
+    assert (page[0].words[0], page[0].words[-1], "".join(page[0].words)) == ("今天", "北京", page[0].text)
+    assert page[0].text[np.argmin(page[0].confidence)] in "他她"
+    assert all(len(candidate.confidence) == len(candidate.text) for candidate in page)
+    assert sum(candidate.confidence[0] for candidate in page if len(candidate.text) == 1) < 1.01
+
+
+@pytest.mark.parametrize(
+    "before, keys, after, text",
+    [
+        ("请把", "shi", "卷交上来", "试"),
+        ("我想", "zuo", "地铁去", "坐"),
+        ("他的", "quan", "利受到了侵害", "权"),
+        ("明天", "zai", "来一次", "再"),
+    ],
+)
+def test_the_text_after_the_cursor_counts(before, keys, after, text):
+    converter = Converter()
+    converter.set_context(before, after)
+    converter.set_keys(keys)
+    assert first_page(converter)[0].text == converter.sentences()[0].text == text
+
+
+def test_the_next_line_does_not_count():
+    alone, above = Converter(), Converter()
+    above.set_context("", "\n卷交上来")
+    for converter in (alone, above):
+        converter.set_keys("shi")
+    assert first_page(alone) == first_page(above)
+
+
+def test_candidates_are_scored_with_what_follows_them():
+    converter = Converter()
+    converter.set_context("请把")
+    converter.set_keys("shijuan")
+    offered = list(islice(converter.page(), 40))
+    characters = [candidate for candidate in offered if len(candidate.text) == 1]
+    scores = converter.continuation_scores([offered[0], *characters], ["交上来", *["卷交上来"] * len(characters)])
+    assert offered[0].text == "试卷"
+    assert characters[np.argmax(scores[1:])].text == "试"
+    assert scores[0] == pytest.approx(max(scores[1:]), abs=1)
+
+
+@pytest.mark.parametrize(
+    "keys, pieces",
+    [
+        ("zhegeAPIhenhaoyong", "这 个 API 很 好 用"),
+        ("PPTzuohaole", "PPT 做 好 了"),
+        ("womaileiPhone", "我 买 了 iPhone"),
+        ("Ddayin", "D 打 印"),
+        ("CPUwendu", "CPU 温 度"),
+        ("Win11xitong", "Win11 系 统"),
+        ("Kubernetesjiqun", "Kubernetes 集 群"),
+        ("woshiZhang", "我 是 Zhang"),
+        *[(word, word) for word in ("getUserName", "macOS", "Hello", "Beijing", "XMLHttpRequestWithTimeout")],
+    ],
+)
+@pytest.mark.parametrize("scheme", ["pinyin", "xiaohe"])
+def test_capitals_stand_for_themselves(keys, pieces, scheme):
+    converter = Converter()
+    converter.set_keys(keys)
+    syllables = first_page(converter)[0].syllables
+    converter = Converter(scheme=scheme)
+    converter.set_keys("".join(SCHEMES[scheme].codes(each)[0] if each.islower() else each for each in syllables))
+    first = first_page(converter)[0]
+    assert list(pieces_of(first)) == pieces.split()
+
+
+@pytest.mark.parametrize(
+    "written, keys", [("NIHAO", "nihao"), ("Ni3 Hao3", "ni'hao"), ("Běijīng", "beijing"), ("A4 zhi", "A4'zhi")]
+)
+def test_capitals_that_only_write_pinyin_are_dropped(written, keys):
+    assert keys_with_capitals(written, Converter().lattice.spelling) == keys
+
+
+@pytest.mark.parametrize("keys, characters", [("jianquanshibai", "鉴即"), ("xianzaiquna", "西先"), ("xian", "西仙")])
+def test_no_split_buries_the_characters_of_another(keys, characters):
+    converter = Converter()
+    converter.set_keys(keys)
+    assert set(characters) <= {candidate.text for candidate in islice(converter.page(), 70)}
 
 
 def test_the_rival_splits_each_have_a_sentence():
