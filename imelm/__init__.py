@@ -56,7 +56,7 @@ def __getattr__(name: str) -> Any:
     """Names load on first use, so that the window can appear before numpy and ONNX Runtime do."""
     if name not in __all__:
         raise AttributeError(f"module 'imelm' has no attribute {name!r}")
-    with loading:  # an import that a fork cuts short would hang the child too
+    with loading():
         value = globals()[name] = getattr(import_module(f"imelm.{_HOMES.get(name, 'api.ranking')}"), name)
     return value
 

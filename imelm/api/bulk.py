@@ -12,7 +12,7 @@ from pickle import UnpicklingError
 from threading import Condition, Thread
 
 from imelm.api.checks import check_iterable
-from imelm.api.conversion import Conversion, Options, Request
+from imelm.api.requests import Conversion, Options, Request
 from imelm.api.worker import Answer, Worker
 from imelm.candidate import Candidate
 from imelm.errors import InputError

@@ -1,76 +1,14 @@
-"""Pinyin to Chinese, and the words that may come next."""
+"""Pinyin to Chinese, and the words that may come next.
+
+The search is imported at the first call, while another thread loads the model.
+"""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import NamedTuple
 
-from imelm.api.checks import MAX_KEYS, check_limit, check_string
+from imelm.api.checks import check_limit, check_string
 from imelm.candidate import Candidate, Prediction
-from imelm.candidates.converter import Converter
-from imelm.errors import InputError
-from imelm.lm.model import ModelPath
-from imelm.pinyin.keys import normalise_keys
-from imelm.pinyin.scripts import to_simplified
-from imelm.search.words.user_lexicon import UserLexicon
-from imelm.tuning import Tuning
-from imelm.user.settings import Settings
-
-
-class Request(NamedTuple):
-    """What to convert, as the caller wrote it."""
-
-    keys: str
-    context: str
-    after: str
-
-    @classmethod
-    def checked(cls, keys: str, context: str, after: str) -> "Request":
-        """Cut to the text that is read, since a caller may pass a whole document."""
-        for name, value in zip(cls._fields, (keys, context, after), strict=True):
-            check_string(value, name)
-        return cls(keys, context[-Tuning.cache_length :], after[: Tuning.cache_length])
-
-
-@dataclass(frozen=True)
-class Options:
-    limit: int
-    model: ModelPath
-    settings: Settings
-
-    def __post_init__(self) -> None:
-        check_limit(self.limit)
-
-
-class Conversion:
-    """Answers one request after another, in one thread. A run of requests with one context reads it once."""
-
-    def __init__(self, options: Options, user_lexicon: UserLexicon | None = None) -> None:
-        self._options, self._user_lexicon = options, user_lexicon
-        self._last: tuple[Request, Converter] | None = None
-
-    def __call__(self, request: Request) -> list[Candidate]:
-        if len(request.keys) > MAX_KEYS:
-            raise InputError(f"{len(request.keys):,} keys are too many; the limit is {MAX_KEYS:,}")
-        if not (keys := normalise_keys(request.keys, self._options.settings.spelling.letters)):
-            raise InputError("there are no keys to convert")
-        converter = self._converter_for(request)
-        converter.set_keys(keys)
-        return converter.sentences()[: self._options.limit]
-
-    def _converter_for(self, request: Request) -> Converter:
-        """A new one for a new context: an old one would remember more than the request says."""
-        if self._last is None or self._last[0][1:] != request[1:]:
-            options, settings = self._options, self._options.settings
-            converter = Converter(
-                options.model,
-                scheme=settings.scheme,
-                fuzzy=settings.fuzzy,
-                user_lexicon=self._user_lexicon,
-                tuning=Tuning().for_n_best(options.limit),
-            )
-            converter.set_context(to_simplified(request.context))
-            self._last = request, converter
-        return self._last[1]
+from imelm.lm.model import ModelPath, preload_model
+from imelm.loading import loading
 
 
 def convert(
@@ -87,6 +25,11 @@ def convert(
 
     `context` is the text before the cursor, and `after` the text after it.
     """
+    preload_model(model)
+    with loading():
+        from imelm.api.requests import Conversion, Options, Request
+        from imelm.user.settings import Settings
+
     options = Options(limit, model, Settings(scheme=scheme, fuzzy=fuzzy))
     return Conversion(options)(Request.checked(keys, context, after))
 
@@ -95,6 +38,11 @@ def predict(context: str, limit: int = 5, *, model: ModelPath = None) -> list[Pr
     """The words likeliest to come next, best first."""
     check_string(context, "context")
     check_limit(limit)
+    preload_model(model)
+    with loading():
+        from imelm.candidates.converter import Converter
+        from imelm.pinyin.scripts import to_simplified
+
     converter = Converter(model)
-    converter.set_context(to_simplified(context[-Tuning.cache_length :]))
+    converter.set_context(to_simplified(context[-converter.tuning.cache_length :]))
     return converter.predict(limit)

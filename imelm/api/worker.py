@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from imelm.api.conversion import Conversion, Options, Request
+from imelm.api.requests import Conversion, Options, Request
 from imelm.candidate import Candidate
 from imelm.errors import InputError
 

@@ -62,8 +62,11 @@ def _inputs(options: argparse.Namespace, limit: int) -> Iterator[tuple[str, str]
 
 def _convert(options: argparse.Namespace) -> None:
     """Prints each answer as soon as it is ready. A bad line is reported, and the others are still converted."""
+    from imelm.lm.model import preload_model
+
+    preload_model(options.model)
     from imelm.api.bulk import Backlog
-    from imelm.api.conversion import Conversion, Options, Request
+    from imelm.api.requests import Conversion, Options, Request
     from imelm.user.learner import Learner
 
     places: deque[str] = deque()

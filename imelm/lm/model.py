@@ -2,7 +2,9 @@
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
+from threading import Lock, Thread
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,6 +18,7 @@ from imelm.loading import loaded_once
 
 FORMAT_VERSION = 2  # raise it when an older release could no longer run what the export writes
 HEADER_KEY = "imelm"
+_first_load = Lock()  # taken once, and never given back
 
 Floats = NDArray[np.float32]
 ModelPath: TypeAlias = "str | os.PathLike[str] | Model | None"  # or one that is loaded already; None is the shipped one
@@ -88,6 +91,17 @@ def load_model(path: ModelPath = None) -> Model:
         return path
     file = Path(SHIPPED_MODEL if path is None else path).absolute()
     return _load(file, file.stat().st_mtime_ns if file.is_file() else 0)
+
+
+def preload_model(path: ModelPath = None) -> None:
+    """Start to load the process's first model in another thread, which mostly leaves Python to this one."""
+
+    def load() -> None:
+        with suppress(Exception):  # whoever needs the model will meet the same error
+            load_model(path)
+
+    if _first_load.acquire(blocking=False):
+        Thread(target=load).start()
 
 
 @loaded_once

@@ -112,6 +112,15 @@ def test_a_tone_digit_or_a_space_splits_syllables():
     assert imelm.convert("xi1an1")[0].text == imelm.convert("xi an")[0].text == "西安"
 
 
+def test_capitals_that_are_not_pinyin_stay():
+    assert imelm.convert("zhegeAPIhenhaoyong")[0].text == "这个API很好用"
+    assert imelm.convert("Ni Hao") == imelm.convert("ni hao")
+
+
+def test_the_text_after_the_cursor_counts_in_either_script():
+    assert [imelm.convert("shi", "请把", after=after)[0].text for after in ("卷交上来", "情說清楚")] == ["试", "事"]
+
+
 def test_predict():
     words = imelm.predict("中华人民", limit=3)
     assert words[0].text == "共和国"

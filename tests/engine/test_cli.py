@@ -29,6 +29,13 @@ def test_convert_prints_a_table(capsys):
     assert row[::2] == ["狮子", "shi'zi"]
 
 
+def test_convert_reads_both_sides_and_says_how_sure_it_is(capsys):
+    main(["convert", "shi", "--context", "请把", "--after", "卷交上来", "--json"])
+    best = json.loads(capsys.readouterr().out)[0]
+    assert (best["text"], best["syllables"]) == ("试", ["shi"])
+    assert 0.5 < best["confidence"][0] <= 1
+
+
 def test_rank_reads_standard_input_as_windows_saves_it():
     status, output, _ = run("rank", "--json", stdin="\ufeff西安在去哪\r\n\r\n现在去哪 \r\n".encode())
     assert (status, [row["text"] for row in json.loads(output)]) == (0, ["现在去哪", "西安在去哪"])

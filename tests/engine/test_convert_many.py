@@ -11,7 +11,7 @@ import pytest
 
 import imelm
 from imelm.api import bulk
-from imelm.api.conversion import Options, Request
+from imelm.api.requests import Options, Request
 from imelm.api.worker import Worker
 from imelm.assets import SHIPPED_MODEL
 from imelm.user.dictionary_files import import_file
