@@ -12,9 +12,10 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 from tqdm import tqdm
 
+from benchmarks.calibration import calibration_table
 from benchmarks.engines import Driver, Engine, Imelm
 from benchmarks.search_errors import Judge
-from benchmarks.typing_sets import Row, read_set
+from benchmarks.typing_sets import Row, inner_word, read_set
 from imelm.errors import ImelmError
 
 _FOLDED = str.maketrans("她它地得", "他他的的")
@@ -23,7 +24,8 @@ _FOLDED = str.maketrans("她它地得", "他他的的")
 class Outcome(NamedTuple):
     row: Row
     page: list[str]
-    search_error: bool
+    confidence: Sequence[float]
+    search_error: bool = False
 
     @property
     def first(self) -> str:
@@ -69,7 +71,8 @@ _judge = cache(Judge)
 
 
 def _outcome(driver: Path | None, options: argparse.Namespace, row: Row) -> Outcome:
-    outcome = Outcome(row, _engine(driver, options.model).type(row.context, row.keys).page, False)
+    answer = _engine(driver, options.model).type(row.context, row.keys, row.after)
+    outcome = Outcome(row, answer.page, answer.confidence)
     if options.search_errors and not driver and outcome.first != row.text:
         return outcome._replace(search_error=_judge(options.model).is_search_error(row, outcome.first))
     return outcome
@@ -79,12 +82,23 @@ def _runs(options: argparse.Namespace) -> Iterator[tuple[str, Path | None, list[
     sets = {path: read_set(path) for path in options.sets}  # all are checked before the first is run
     for path, rows in sets.items():
         rows = rows[{"all": slice(None), "tuning": slice(0, None, 2), "held-out": slice(1, None, 2)}[options.half]]
-        has_context = any(row.context for row in rows)
+        name = path.stem
+        if options.inner_words:
+            name, rows = f"inner words of {name}", [inner_word(row) for row in rows]
         for driver in [None] * (not options.drivers_only) + options.driver:
-            if options.context != "without" or not has_context:
-                yield path.stem, driver, rows
-            if options.context != "with" and has_context:
-                yield f"{path.stem}, no context", driver, [row._replace(context="") for row in rows]
+            for suffix, variant in _variants(rows, options.context):
+                yield name + suffix, driver, variant
+
+
+def _variants(rows: list[Row], context: str) -> list[tuple[str, list[Row]]]:
+    """The rows with their context, without it, or both. If they have text after the cursor, that is what goes."""
+    if any(row.after for row in rows):
+        without = ", nothing after", [row._replace(after="") for row in rows]
+    elif any(row.context for row in rows):
+        without = ", no context", [row._replace(context="") for row in rows]
+    else:
+        return [("", rows)]
+    return {"with": [("", rows)], "without": [without], "both": [("", rows), without]}[context]
 
 
 def _parts(outcomes: list[Outcome], options: argparse.Namespace) -> dict[str, list[Outcome]]:
@@ -105,7 +119,7 @@ def _report(name: str, engine: str, scores: dict[str, Score], judged: bool) -> N
 
 
 def _list_misses(outcomes: list[Outcome], judged: bool) -> None:
-    for row, page, search_error in outcomes:
+    for row, page, _, search_error in outcomes:
         if page[:1] != [row.text]:
             kind = ("search" if search_error else "model") if judged else "miss"
             print(kind, row.context[-12:], row.keys, row.text, *page[:1], sep="\t")
@@ -119,6 +133,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--model", type=Path, help="an exported model in place of the shipped one")
     parser.add_argument("--context", choices=("both", "with", "without"), default="both")
     parser.add_argument("--half", choices=("all", "tuning", "held-out"), default="all", help="odd or even rows")
+    parser.add_argument("--inner-words", action="store_true", help="type one word from inside each row's text")
+    parser.add_argument("--calibration", action="store_true", help="how often imelm's confidence is borne out")
     parser.add_argument("--misses", action="store_true", help="list them")
     parser.add_argument("--search-errors", action="store_true", help="tell imelm's from its model errors")
     parser.add_argument("--jobs", type=int, help="processes (default: one for each core)")
@@ -133,6 +149,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 outcomes = list(tqdm(answers, f"{name}: {engine}", len(rows), leave=False, disable=None))
                 scores = {part: score(members) for part, members in _parts(outcomes, options).items()}
                 _report(name, engine, scores, judged)
+                if options.calibration and not driver:
+                    print(calibration_table((o.first, o.confidence, o.row.text) for o in outcomes))
                 if options.misses:
                     _list_misses(outcomes, judged)
                 results += [{"set": name, "engine": engine, "part": p, **s._asdict()} for p, s in scores.items()]

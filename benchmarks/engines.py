@@ -12,24 +12,25 @@ from imelm.errors import InputError
 class Answer(NamedTuple):
     page: list[str]
     seconds: list[float]  # for each key
+    confidence: tuple[float, ...] = ()  # for each character of the first candidate, if the engine says
 
 
 class Engine(Protocol):
-    def type(self, context: str, keys: str) -> Answer: ...
+    def type(self, context: str, keys: str, after: str = "") -> Answer: ...
 
 
 class Imelm:
     """Through `Composer`, with default settings."""
 
     def __init__(self, model: Path | None = None) -> None:
-        self.composer = imelm.Composer(model=model)
+        self._model = model
 
-    def type(self, context: str, keys: str) -> Answer:
-        self.composer.press("Escape")
-        self.composer.set_context("")  # so that no row's reading of its context depends on the row before
-        self.composer.set_context(context)
-        seconds = [timed_press(self.composer, key) for key in keys]
-        return Answer([candidate.text for candidate in self.composer.view.candidates], seconds)
+    def type(self, context: str, keys: str, after: str = "") -> Answer:
+        composer = imelm.Composer(model=self._model)  # an old one would remember the contexts of other rows
+        composer.set_context(context, after)
+        seconds = [timed_press(composer, key) for key in keys]
+        page = composer.view.candidates
+        return Answer([candidate.text for candidate in page], seconds, page[0].confidence if page else ())
 
 
 def timed_press(composer: imelm.Composer, key: str) -> float:
@@ -49,7 +50,8 @@ class Driver:
         if self._read() != "ready":
             raise InputError(f"{program} did not say `ready`")
 
-    def type(self, context: str, keys: str) -> Answer:
+    def type(self, context: str, keys: str, after: str = "") -> Answer:
+        """The protocol has no place for the text `after` the cursor, since no peer reads it."""
         print(context, keys, sep="\t", file=self._process.stdin)
         times, *page = self._read().split("\t")
         return Answer(page, [int(micros) / 1e6 for micros in times.split(",")])

@@ -41,7 +41,7 @@ class Judge:
 
 
 def _score(converter: Converter, row: Row, text: str) -> float:
-    converter.set_context(row.context)
+    converter.set_context(row.context, row.after)
     converter.restart()
     converter.set_keys(row.keys)
     return next((found.log_prob for found in converter.sentences() if found.text == text), -math.inf)

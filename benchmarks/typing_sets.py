@@ -1,4 +1,4 @@
-"""Typing sets: tab-separated rows of group, context, keys and text. Run it to make one from your own text."""
+"""Typing sets: tab-separated rows of group, context, keys, text and perhaps after. Run it to make one."""
 
 import argparse
 import csv
@@ -21,6 +21,7 @@ class Row(NamedTuple):
     context: str
     keys: str
     text: str
+    after: str = ""  # the text after the cursor
 
 
 def read_text(path: Path) -> str:
@@ -34,13 +35,13 @@ def read_set(path: Path) -> list[Row]:
     lines = enumerate(csv.reader(read_text(path).split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE), 1)
     filled = [(number, cells) for number, cells in lines if "".join(cells).strip()]
     header = [name.strip().lower() for name in filled[0][1]] if filled else []
-    if missing := [name for name in Row._fields if name not in header]:
+    if missing := [name for name in Row._fields if name not in (*header, *Row._field_defaults)]:
         raise InputError(f"{path}: its first line names no column {missing[0]!r}; columns are split by tabs")
     rows = []
     for number, cells in filled[1:]:
         named = dict(zip(header, cells, strict=False))
-        group, context, keys, text = (named.get(name, "") for name in Row._fields)
-        rows.append(Row(group.strip(), context, keys.strip().lower(), text.strip()))
+        group, context, keys, text, after = (named.get(name, "") for name in Row._fields)
+        rows.append(Row(group.strip(), context, keys.strip().lower(), text.strip(), after))
         if not re.fullmatch("[a-z']+", rows[-1].keys) or not rows[-1].text:
             raise InputError(f"{path}, line {number}: a row needs keys from a to z, and a text")
     if not rows:
@@ -60,6 +61,17 @@ def clauses_of(text: str, group: str) -> Iterator[Row]:
         if len(run[0]) in _CLAUSE_LENGTHS and (keys := "".join(syllables_of(run[0]))).isascii():
             context = re.sub(r"\s", " ", text[max(run.start() - CONTEXT_LENGTH, 0) : run.start()])
             yield Row(group, context, keys, run[0])
+
+
+def inner_word(clause: Row) -> Row:
+    """One word from inside a clause, with the rest of the clause on either side of it."""
+    import rjieba  # only this kind of set needs it
+
+    words = rjieba.cut(clause.text)
+    index = random.Random(clause.text).choice(range(1, len(words) - 1) or [0])
+    before, after = "".join(words[:index]), "".join(words[index + 1 :])
+    keys = "".join(syllables_of(clause.text)[len(before) : len(before) + len(words[index])])
+    return Row(clause.group, (clause.context + before)[-CONTEXT_LENGTH:], keys, words[index], after)
 
 
 def main() -> None:

@@ -4,8 +4,9 @@ import sys
 import pytest
 
 from benchmarks import accuracy, learning
+from benchmarks.calibration import calibration_table
 from benchmarks.search_errors import Judge
-from benchmarks.typing_sets import Row, clauses_of, read_set
+from benchmarks.typing_sets import Row, clauses_of, inner_word, read_set
 from imelm.errors import InputError
 
 
@@ -34,6 +35,20 @@ def test_a_better_text_than_the_winner_is_a_search_error():
 
 def test_a_set_is_made_from_text():
     assert list(clauses_of("好。\n我们去银行！", "mine")) == [Row("mine", "好。 ", "womenquyinhang", "我们去银行")]
+
+
+def test_an_inner_word_has_its_clause_on_both_sides():
+    assert inner_word(Row("mine", "好。", "womenquyinhang", "我们去银行")) == Row(
+        "mine", "好。我们", "qu", "去", "银行"
+    )
+
+
+def test_calibration_counts_each_character_in_its_bin():
+    table = calibration_table([("他来", (0.5, 1.0), "她来"), ("他", (0.5,), "他")])
+    assert [line.split() for line in table.splitlines()[1:]] == [
+        ["0.40–0.60", "2", "50.0", "50.0"],
+        ["0.95–1.00", "1", "100.0", "100.0"],
+    ]
 
 
 def test_a_bad_row_is_named(tmp_path):
