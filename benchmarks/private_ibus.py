@@ -1,72 +1,33 @@
 """A real ibus-daemon on a bus and in a home of its own, and a client that plays an application."""
 
 import asyncio
-import os
-import subprocess
-import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
-from gui.ibus.component import IMELM
+from benchmarks.private_desktop import PrivateDesktop, wait_for
+from gui.launching import IMELM
 
 _IBUS, _CONTEXT = "org.freedesktop.IBus", "org.freedesktop.IBus.InputContext"
 _CAPABILITIES = 1 | 2 | 4 | 8 | 32  # preedit, auxiliary text, lookup table, focus, surrounding text
 
 
-def wait_for(condition: Callable[[], object], seconds: float = 60) -> None:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() > deadline:
-            raise TimeoutError("the condition was not met in time")
-        time.sleep(0.05)
+class PrivateIBus(PrivateDesktop):
+    without: tuple[str, ...] = ("panel", "config", "emoji-extension")
 
-
-class PrivateIBus:
-    def __init__(self, home: Path, stack: ExitStack, log: IO[bytes]) -> None:
-        self._stack, self._log = stack, log
-        (components := home / "components & more").mkdir()
-        self.environment = {
-            "PATH": os.environ["PATH"],
-            "HOME": str(home),
-            "LANG": "C.UTF-8",
-            "XDG_RUNTIME_DIR": str(home),
+    def set_up(self) -> None:
+        super().set_up()
+        (components := self.home / "components & more").mkdir()
+        self.environment |= {
             "IBUS_COMPONENT_PATH": str(components),
-            "IBUS_ADDRESS_FILE": str(home / "address"),
+            "IBUS_ADDRESS_FILE": str(self.home / "address"),
             "QT_IM_MODULE": "ibus",
         }
-        self.environment["DISPLAY"] = ":" + self._first_line("Xvfb", "-displayfd", "1", "-nolisten", "tcp")
-        session_bus = self._first_line("dbus-daemon", "--session", "--print-address")
-        self.environment["DBUS_SESSION_BUS_ADDRESS"] = session_bus
         self.run(*IMELM, "ibus", "install")
-        disabled = [f"--{part}=disable" for part in ("panel", "config", "emoji-extension")]
-        self.daemon = self.start("ibus-daemon", "--cache=none", *disabled)
+        self.daemon = self.start("ibus-daemon", "--cache=none", *(f"--{part}=disable" for part in self.without))
         wait_for(lambda: ":" in self.run("ibus", "address"))
         self.address = self.run("ibus", "address")
-
-    def start(self, *command: str, stdout: int | IO[bytes] | None = None) -> subprocess.Popen[bytes]:
-        process = subprocess.Popen(command, env=self.environment, stdout=stdout or self._log, stderr=self._log)
-        self._stack.enter_context(process)
-        self._stack.callback(process.terminate)
-        return process
-
-    def run(self, *command: str) -> str:
-        return subprocess.check_output(command, env=self.environment, text=True, timeout=60).strip()
-
-    def _first_line(self, *command: str) -> str:
-        output = self.start(*command, stdout=subprocess.PIPE).stdout
-        return output.readline().decode().strip() if output else ""
-
-
-@contextmanager
-def private_ibus(home: Path) -> Iterator[PrivateIBus]:
-    """Whatever its programs print goes to `log` in the `home`."""
-    with (home / "log").open("wb") as log, ExitStack() as stack:
-        yield PrivateIBus(home, stack, log)
 
 
 class Client:

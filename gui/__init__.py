@@ -1,1 +1,1 @@
-"""The front ends: a Qt window and an IBus engine. Neither holds typing logic; both drive `imelm.Composer`."""
+"""The front ends: a Qt window, IBus and Rime. None holds typing logic; each drives a `Field` of a `Session`."""

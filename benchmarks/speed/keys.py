@@ -85,11 +85,11 @@ def awkward_keys(inputs: Inputs) -> Iterator[Line]:
 def through_ibus(inputs: Inputs) -> Iterator[Line]:
     if not all(map(shutil.which, ("ibus-daemon", "dbus-daemon", "Xvfb"))):
         return
-    from benchmarks.private_ibus import Client, private_ibus
+    from benchmarks.private_ibus import Client, PrivateIBus
 
     (home := inputs.scratch / "ibus").mkdir()
     direct, added = imelm.Composer(), []
-    with private_ibus(home) as ibus, closing(Client(ibus.address)) as client:
+    with PrivateIBus(home) as ibus, closing(Client(ibus.address)) as client:
         client.focus_new_field()
         for row in inputs.sentences[:60]:
             alone = [timed_press(direct, key) for key in row.keys]

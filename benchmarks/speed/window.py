@@ -15,8 +15,8 @@ def in_the_window(inputs: Inputs) -> Iterator[Line]:
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
-    from gui.window.live_settings import LiveSettings
     from gui.window.main_window import MainWindow
+    from imelm.composer.session import Session
     from imelm.user.store import UserStore
 
     application = QApplication([])
@@ -32,11 +32,12 @@ def in_the_window(inputs: Inputs) -> Iterator[Line]:
         application.processEvents()
         return perf_counter() - start
 
-    with UserStore(inputs.scratch / "window.sqlite") as store:
-        window = MainWindow(LiveSettings(inputs.scratch / "settings.toml"), store)
+    store = UserStore(inputs.scratch / "window.sqlite")
+    with Session(settings_file=inputs.scratch / "settings.toml", store=store) as session:
+        window = MainWindow(session)
         window.show()
         editor, chance, seconds = window.editor, random.Random(0), []
-        while editor.composer is None:
+        while not window.input_method.loaded:
             pause(0.05)
         for row in inputs.sentences[:12]:
             for key in row.keys + " ":
@@ -55,6 +56,6 @@ def in_the_window(inputs: Inputs) -> Iterator[Line]:
                 QTest.mouseClick(editor.viewport(), Qt.MouseButton.LeftButton)
                 pause(delay)
                 seconds.append(painted("w"))
-                editor.send_key("Escape")
+                window.input_method.run("cancel")
             yield Line(f"Key {what} after a click into 1 MB of text: median", milliseconds(seconds), "ms")
         window.hide()

@@ -3,17 +3,16 @@
 import os
 import shlex
 import shutil
-import sys
 from importlib.metadata import version
 from pathlib import Path
 from xml.etree import ElementTree
 
+from gui.launching import IMELM
 from imelm.errors import ImelmError
 from imelm.files import write_atomically
 
 BUS_NAME = "org.freedesktop.IBus.imelm"
 SYSTEM_FOLDER = Path("/usr/share/ibus/component")
-IMELM = (sys.executable, "-P", "-m", "gui")  # -P: never a `gui` that happens to be in the working folder
 _FILE_NAME = "imelm.xml"
 
 

@@ -1,101 +1,136 @@
-"""The D-Bus face of one engine: IBus's calls go to the Composer, and its views go back as signals."""
+"""The D-Bus face of one engine: IBus's calls go to the Field, and its views go back as signals."""
 
 import subprocess
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
-from dbus_fast import PropertyAccess, Variant
+from dbus_fast import PropertyAccess
 from dbus_fast.annotations import DBusBool, DBusInt32, DBusSignature, DBusStr, DBusUInt32, DBusVariant
 from dbus_fast.service import ServiceInterface, dbus_method, dbus_property
 
 from gui.ibus import wire
-from gui.ibus.component import IMELM
-from gui.ibus.session import Session
-from gui.key_names import ShiftTap
-from imelm.composer.composer import Composer
-from imelm.composer.view import View
-from imelm.translation import NO_NOTICE, tr
+from gui.ibus.display import Display, Emit
+from gui.ibus.extension import PanelExtension
+from gui.key_names import RELEASE, ModifierTap, caps_lock_after, may_leave_field, name_of_keysym
+from gui.launching import IMELM
+from imelm.composer.session import Field
+from imelm.composer.view import MAX_CONTEXT, View
+from imelm.translation import NO_NOTICE
 
 INTERFACE = "org.freedesktop.IBus.Engine"
+_LATIN_PURPOSES = (2, 3, 4, 5, 6)  # digits, number, phone, URL, e-mail
 _SECRET_PURPOSES = (8, 9)  # password, PIN
-_PRIVATE_HINT = 1 << 11
-# When the focus leaves, IBus itself puts the preedit into the field that had it. Text sent from here
-# would come too late, and could land in the next one.
-_COMMIT_ON_FOCUS_OUT = 1
-_STAYING_KEYS = ("Space", "Enter", "Backspace")  # named keys that leave the cursor after the same text
+_PRIVATE_HINT, _HIDDEN_TEXT_HINT = 1 << 11, 1 << 12
+_FIELDS_REMEMBERED = 32
 
 _ContentType = Annotated[tuple[int, int], DBusSignature("(uu)")]
-Emit = Callable[[str, str, list[Any]], None]  # a signal's name, signature and arguments
 
 
 class Engine(ServiceInterface):
-    def __init__(self, session: Session, emit: Emit) -> None:
+    """IBus makes a new one at each switch of input source; the `field` outlives them. `acted` follows each call."""
+
+    def __init__(self, field: Field, emit: Emit, acted: Callable[[], object] = lambda: None) -> None:
         super().__init__(INTERFACE)
-        self._session, self._emit = session, emit
-        self._shift = ShiftTap()
-        self._content_type = 0, 0
+        self._field, self._emit, self._acted = field, emit, acted
+        self._display, self._extension, self._tap = Display(field, emit), PanelExtension(), ModifierTap()
+        self._purpose = self._hints = 0
         self._notice = NO_NOTICE  # stays up until the next key
-        self._has_surroundings = False  # whether this field tells what is in it
-        self._shown, self._modes_shown = View(), self._modes()
+        self._english_elsewhere: bool | None = None  # while in a field that starts in English
+        self._reported: tuple[str, str] | None = None  # the text around the cursor, if this field tells it
+        # IBus reports a field's text only when it changes, and so not when the focus comes back.
+        self._reported_earlier: dict[str, tuple[str, str] | None] = {}
 
     @property
     def _secret(self) -> bool:
-        return self._content_type[0] in _SECRET_PURPOSES
+        return self._purpose in _SECRET_PURPOSES or bool(self._hints & _HIDDEN_TEXT_HINT)
 
     @dbus_method()
     def ProcessKeyEvent(self, keysym: DBusUInt32, keycode: DBusUInt32, state: DBusUInt32) -> DBusBool:
+        field = self._field
         if self._secret:
             return False
-        if state & wire.RELEASE:
-            if self._shift.release(is_shift=keysym in wire.SHIFT_KEYS):
-                self._press("Shift")
+        if tapped := self._tap.feed_keysym(keysym, state):
+            self._show(field.press(tapped))
+        if state & RELEASE:
             return False
-        self._shift.press(is_lone_shift=wire.is_lone_shift(keysym, state))
-        name = wire.name_of(keysym, state)
-        if not name:
+        if field.caps_lock != caps_lock_after(keysym, state):
+            field.caps_lock = not field.caps_lock
+            self._show(field.flush())
+        if not (name := name_of_keysym(keysym, state)):
             return False
         self._notice = NO_NOTICE
-        handled = self._press(name)
-        if not handled and len(name) > 1 and name not in _STAYING_KEYS and not self._has_surroundings:
-            self._run(lambda composer: composer.set_context(""))  # it may have moved to another field
-        return handled
+        return self._show(field.press(name)) or self._pass_on(name)
+
+    def _pass_on(self, key: str) -> bool:
+        """For a key that the Composer has no use for. Says whether IBus's extension took it."""
+        if event := self._extension.toggle(key):
+            self._show(self._field.flush())
+            self._emit("PanelExtension", "v", [event])
+        if may_leave_field(key) and self._reported is None:
+            self._show(self._field.set_context(""))
+        return event is not None
+
+    @dbus_method()
+    def PanelExtensionRegisterKeys(self, keys: DBusVariant) -> None:
+        self._extension.register_keys(keys)
+
+    @dbus_method()
+    def PanelExtensionReceived(self, event: DBusVariant) -> None:
+        self._extension.follow(event)
+        if not wire.is_extension_enabled(event):  # it leaves its preedit for the engine to clear
+            self._emit("UpdatePreeditText", "vubu", [wire.text(""), 0, False, 0])
 
     @dbus_method()
     def CandidateClicked(self, index: DBusUInt32, button: DBusUInt32, state: DBusUInt32) -> None:
-        self._run(lambda composer: composer.select(index))
+        self._show(self._field.select(index))
 
     @dbus_method()
     def PageUp(self) -> None:
-        self._press("PageUp")
+        self._show(self._field.run("previous_page"))
 
     @dbus_method()
     def PageDown(self) -> None:
-        self._press("PageDown")
+        self._show(self._field.run("next_page"))
 
     @dbus_method()
     def CursorUp(self) -> None:
-        self._press("Up")
+        self._show(self._field.run("previous_candidate"))
 
     @dbus_method()
     def CursorDown(self) -> None:
-        self._press("Down")
+        self._show(self._field.run("next_candidate"))
 
     @dbus_method()
     def SetSurroundingText(self, text: DBusVariant, cursor: DBusUInt32, anchor: DBusUInt32) -> None:
-        if not self._secret:
-            self._has_surroundings |= bool(text.value[2])
-            self._run(lambda composer: composer.set_context(text.value[2][: min(cursor, anchor)]))
+        content = wire.content_of(text)
+        if not self._secret and (content or self._reported):  # some report an empty text, whatever they hold
+            self._reported = content[: min(cursor, anchor)][-MAX_CONTEXT:], content[max(cursor, anchor) :][:MAX_CONTEXT]
+            self._field.can_erase = cursor == anchor
+            self._show(self._field.set_context(*self._reported))
 
     @dbus_method()
     def Enable(self) -> None:
         self._emit("RequireSurroundingText", "", [])
 
+    @dbus_property(PropertyAccess.READ)
+    def FocusId(self) -> DBusBool:
+        return True
+
+    @dbus_method()
+    def FocusInId(self, path: DBusStr, client: DBusStr) -> None:
+        self._enter_field(self._reported_earlier.pop(path, None))
+
     @dbus_method()
     def FocusIn(self) -> None:
+        self._enter_field(None)
+
+    @dbus_method()
+    def FocusOutId(self, path: DBusStr) -> None:
+        self._reported_earlier[path] = self._reported
+        if len(self._reported_earlier) > _FIELDS_REMEMBERED:
+            del self._reported_earlier[next(iter(self._reported_earlier))]
         self._leave_field()
-        self._emit("RequireSurroundingText", "", [])
-        self._emit("RegisterProperties", "v", [wire.property_list(self._properties())])
 
     @dbus_method()
     def FocusOut(self) -> None:
@@ -108,37 +143,37 @@ class Engine(ServiceInterface):
     @dbus_method()
     def Reset(self) -> None:
         """The cursor has moved, so what was just committed may no longer be before it."""
-        self._drop_preedit(keep_context=self._has_surroundings)
+        self._start_over()
 
     @dbus_property(PropertyAccess.READWRITE)
     def ContentType(self) -> _ContentType:
-        return self._content_type
+        return self._purpose, self._hints
 
     @ContentType.setter  # type: ignore[no-redef]
     def ContentType(self, content_type: _ContentType) -> None:
-        self._content_type = content_type[0], content_type[1]
+        purpose, (self._purpose, self._hints) = self._purpose, content_type
+        self._field.private = bool(self._hints & _PRIVATE_HINT)
+        if purpose != self._purpose:
+            self._choose_language()
         if self._secret:
-            self._run(Composer.flush)
+            self._show(self._field.flush())
             self._leave_field()
-
-    @dbus_property(PropertyAccess.READ)
-    def FocusId(self) -> DBusBool:
-        return False
+        else:
+            self._show(self._field.view)
 
     @dbus_method()
     def PropertyActivate(self, name: DBusStr, state: DBusUInt32) -> None:
-        session = self._session
-        if name == "InputMode":
-            self._press("Shift")
-        elif name in ("chinese_punctuation", "full_width"):
+        field, session = self._field, self._field.session
+        if name in ("InputMode", "traditional"):
+            self._show(field.run("switch_language" if name == "InputMode" else "switch_script"))
+            return
+        if name in ("chinese_punctuation", "full_width"):
             session.change(**{name: not getattr(session.settings, name)})
-        elif name == "traditional":
-            session.switch_script()
         elif name == "private":
-            session.private_mode = not session.private_mode
+            session.private = not session.private
         elif name == "settings":
             subprocess.Popen([*IMELM, "settings"], start_new_session=True)
-        self._run(lambda composer: None)
+        self._show(field.view)
 
     @dbus_method()
     def SetCapabilities(self, capabilities: DBusUInt32) -> None:
@@ -148,66 +183,41 @@ class Engine(ServiceInterface):
     def SetCursorLocation(self, x: DBusInt32, y: DBusInt32, width: DBusInt32, height: DBusInt32) -> None:
         """The panel places the candidates."""
 
-    def _press(self, key: str) -> bool:
-        return self._run(lambda composer: composer.press(key))
+    def _enter_field(self, reported: tuple[str, str] | None) -> None:
+        self._reported = reported
+        self._field.private = bool(self._hints & _PRIVATE_HINT)  # an earlier engine may have set it
+        self._choose_language()
+        self._start_over()
+        self._emit("RequireSurroundingText", "", [])
+        self._display.register_menu()
 
     def _leave_field(self) -> None:
-        self._has_surroundings = False
-        self._drop_preedit(keep_context=False)
+        self._reported = None
+        self._restore_language()
+        self._start_over()
 
-    def _drop_preedit(self, *, keep_context: bool) -> None:
-        def drop(composer: Composer) -> None:
-            composer.flush()  # IBus has put it into the field already
-            if not keep_context:
-                composer.set_context("")
+    def _choose_language(self) -> None:
+        self._restore_language()
+        if self._purpose in _LATIN_PURPOSES:
+            self._english_elsewhere, self._field.english = self._field.english, True
 
-        self._shift.interrupt()
-        self._session.view = View()
-        self._run(drop)
+    def _restore_language(self) -> None:
+        if self._english_elsewhere is not None:
+            self._field.english = self._english_elsewhere
+        self._english_elsewhere = None
 
-    def _run(self, action: Callable[[Composer], View | None]) -> bool:
-        self._session.private_field = bool(self._content_type[1] & _PRIVATE_HINT)
-        view, shown = self._session.run(action), self._shown
+    def _start_over(self) -> None:
+        self._tap.interrupt()
+        self._field.can_erase = False
+        notice = self._field.flush().notice  # IBus has put the preedit into the field already
+        view = self._field.set_context(*self._reported or ("", ""))
+        self._show(replace(view, notice=view.notice or notice))
+
+    def _show(self, view: View) -> bool:
+        """Says whether the key was handled."""
+        if view.commit or not view.handled:
+            self._field.can_erase = False  # until the application has reported what came of it
         self._notice = view.notice or self._notice
-        view = replace(view, notice=self._notice)
-        if (view.typed, view.typed_caret) != (shown.typed, shown.typed_caret):
-            preedit = wire.text(view.typed, underlined=True)
-            self._emit("UpdatePreeditText", "vubu", [preedit, view.typed_caret, bool(view.typed), _COMMIT_ON_FOCUS_OUT])
-        if view.commit:
-            self._emit("CommitText", "v", [wire.text(view.commit)])
-        if (note := _note(view)) != _note(shown):
-            self._emit("UpdateAuxiliaryText", "vb", [wire.text(note), bool(note)])
-        if view.candidates or shown.candidates:
-            page, size = [candidate.text for candidate in view.candidates], self._session.settings.page_size
-            table = wire.lookup_table(page, view.highlight, size, earlier=view.page > 0, later=view.more_pages)
-            self._emit("UpdateLookupTable", "vb", [table, bool(page)])
-        if self._modes() != self._modes_shown:
-            for each in self._properties():
-                self._emit("UpdateProperty", "v", [each])
-        self._shown, self._modes_shown = view, self._modes()
+        self._display.show(replace(view, notice=self._notice))
+        self._acted()
         return view.handled
-
-    def _modes(self) -> tuple[object, ...]:
-        return self._session.english, self._session.private_mode, self._session.settings
-
-    def _properties(self) -> list[Variant]:
-        session, settings = self._session, self._session.settings
-        language = (tr("English"), "英") if session.english else (tr("Chinese"), "中")
-        return [
-            wire.panel_property("InputMode", *language),
-            wire.panel_property("chinese_punctuation", tr("Chinese punctuation"), "。", settings.chinese_punctuation),
-            wire.panel_property("full_width", tr("Full width"), "全", settings.full_width),
-            wire.panel_property("traditional", tr("Traditional characters"), "繁", settings.script != "simplified"),
-            wire.panel_property("private", tr("Private mode"), "隐", session.private_mode),
-            wire.panel_property("settings", tr("Settings"), "⚙"),
-        ]
-
-
-def _note(view: View) -> str:
-    """The line above the candidates. The preedit is kept as typed, so its syllables show here."""
-    if view.notice or view.prediction:
-        return view.notice.translated() or f"Tab  {view.prediction}"
-    if not view.candidates:
-        return ""
-    highlighted = view.candidates[view.highlight]
-    return view.preedit + (" → " + "'".join(highlighted.syllables) if highlighted.corrected else "")

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from imelm.errors import ImelmError
-from imelm.translation import tr
+from imelm.translation import Notice, tr
 
 Result = TypeVar("Result")
 
@@ -44,7 +44,7 @@ class Background(QObject):
             try:
                 result = future.result()
             except (ImelmError, OSError) as error:
-                self.failed.emit(str(error))
+                self.failed.emit(Notice.of_error(error).translated())
             except Exception as error:  # whoever waits for the job must hear that it has ended
                 self.failed.emit(tr("imelm failed unexpectedly: {}").format(repr(error)))
             else:

@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter
@@ -25,18 +25,14 @@ from gui.window.character_strip import CELL_WIDTH, Marked, draw_strip, percent, 
 from gui.window.editor import Editor
 from imelm.translation import tr
 
+if TYPE_CHECKING:
+    from imelm import Ranked
+
 MAX_SENTENCES, MAX_CHARACTERS = 500, 20_000
 _FULL_BAR = 12  # nats of surprise
 _DELAY = 150  # milliseconds
 
 _Index = QModelIndex | QPersistentModelIndex
-
-
-class _Row(NamedTuple):
-    text: str
-    log_prob: float
-    perplexity: float
-    surprises: list[float]
 
 
 class _StripDelegate(QStyledItemDelegate):
@@ -57,10 +53,10 @@ class _StripDelegate(QStyledItemDelegate):
 
 
 class CompareTab(QSplitter):
-    def __init__(self, window: QWidget, model: Path | None) -> None:
+    def __init__(self, model: Path | None) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._model, self._background = model, Background(self)
-        self.editor = Editor(window)
+        self.editor = Editor()
         self.editor.setPlaceholderText(tr("Type or paste sentences, one on each line."))
         self.editor.setAccessibleName(tr("Sentences to compare"))
         self._timer = QTimer(self, singleShot=True, interval=_DELAY)
@@ -69,7 +65,7 @@ class CompareTab(QSplitter):
         self._sentences: list[str] = []
 
         sentence = tr("Sentence, with each character's surprise in nats")
-        self.table = table = plain.table(tr("Ranking"), sentence, tr("Share"), tr("Log probability"), tr("Perplexity"))
+        self.table = table = plain.table(tr("Ranking"), sentence, tr("Share"), tr("Score"), tr("Perplexity"))
         table.setShowGrid(False)
         table.setFrameShape(QFrame.Shape.NoFrame)
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -103,14 +99,14 @@ class CompareTab(QSplitter):
             limits = tr("This tab takes {} sentences and {} characters. For more, use `imelm rank`.")
             self._refuse(limits.format(MAX_SENTENCES, MAX_CHARACTERS))
         else:
-            self._background.run(lambda: _ranked(sentences, self._model), self._show)
+            self._background.run(lambda: imelm.rank(sentences, model=self._model), self._show)
 
     def _refuse(self, message: str) -> None:
         self._show([])
         self.message.setText(message)
         self.message.show()
 
-    def _show(self, rows: list[_Row]) -> None:
+    def _show(self, rows: "list[Ranked]") -> None:
         self.message.hide()
         self.table.setRowCount(0)
         self._delegate.strips = [
@@ -118,18 +114,12 @@ class CompareTab(QSplitter):
             for row in rows
         ]
         self.table.setRowCount(len(rows))
-        odds = [math.exp(row.log_prob - rows[0].log_prob) for row in rows]
+        odds = [math.exp(row.score - rows[0].score) for row in rows]
         total = sum(odds)
         for place, row in enumerate(rows):
-            cells = row.text, percent(odds[place] / total), f"{row.log_prob:.2f}", f"{row.perplexity:,.1f}"
+            cells = row.text, percent(odds[place] / total), f"{row.score:.2f}", f"{row.perplexity:,.1f}"
             for column, text in enumerate(cells):
                 item = QTableWidgetItem(text)
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 self.table.setItem(place, column, item)
         self.table.resizeRowsToContents()
-
-
-def _ranked(sentences: list[str], model: Path | None) -> list[_Row]:
-    ranked = imelm.rank(sentences, model=model)
-    surprises = imelm.surprises([each.text for each in ranked], model=model)
-    return [_Row(r.text, r.log_prob, r.perplexity, terms) for r, terms in zip(ranked, surprises, strict=True)]

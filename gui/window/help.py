@@ -5,9 +5,13 @@ from itertools import zip_longest
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
+from gui.window.labels import key_label
 from gui.window.plain import close_button, label
+from imelm.composer.keymap import bindings
 from imelm.pinyin.schemes import FullPinyin, Scheme, Shuangpin
 from imelm.translation import tr
+from imelm.user.commands import COMMANDS
+from imelm.user.settings import Settings
 
 
 def examples(scheme: Scheme) -> list[str]:
@@ -42,9 +46,7 @@ class Welcome(QWidget):
             row.addWidget(button)
         column = QVBoxLayout(self)
         column.setContentsMargins(16, 12, 16, 12)
-        text = tr(
-            "Type pinyin, then Space or a digit to choose. Enter keeps the letters; Shift switches to English. Try:"
-        )
+        text = tr("Type pinyin, then Space or a digit to choose. Tab mends a wrong word; Enter keeps the letters. Try:")
         column.addWidget(label(text))
         column.addLayout(row)
 
@@ -55,32 +57,24 @@ class Welcome(QWidget):
             button.setVisible(bool(keys))
 
 
+def key_table(settings: Settings) -> list[tuple[str, str]]:
+    """Keys and what they do. Commands that are described alike share a row."""
+    rows: dict[str, list[str]] = {}
+    for command, keys in bindings(settings).items():
+        rows.setdefault(COMMANDS[command].description.translated(), []).extend(map(key_label, keys))
+    rows[tr("Split syllables, as in xi'an")] = [] if settings.choose_with_semicolon else ["'"]
+    rows[tr("Go to the next part of the window")] = ["F6"]
+    return [("  ".join(keys), action) for action, keys in rows.items() if keys]
+
+
 class KeyReference(QDialog):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, settings: Settings, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Keys"))
         form = QFormLayout(self, horizontalSpacing=24, labelAlignment=Qt.AlignmentFlag.AlignRight)
         form.setContentsMargins(20, 16, 20, 16)
-        for keys, action in (
-            ("Space,  1–9", tr("Choose the highlighted or numbered candidate")),
-            ("Enter", tr("Keep the letters as typed")),
-            ("Esc", tr("Drop the letters")),
-            ("-  =,  PgUp  PgDn", tr("Turn the page")),
-            ("↑  ↓", tr("Move the highlight")),
-            ("←  →,  Home  End", tr("Move among the letters")),
-            ("Tab", tr("Move by syllable, or take the predicted word")),
-            ("'", tr("Split syllables, as in xi'an")),
-            ("[  ]", tr("Take the candidate's first or last character")),
-            ("Backspace", tr("Delete a letter, or undo a choice")),
-            ("Ctrl+Backspace", tr("Delete a syllable")),
-            ("Ctrl+Delete", tr("Forget or hide the candidate")),
-            ("Shift", tr("Switch between Chinese and English")),
-            ("Shift+Space", tr("Switch full-width letters")),
-            ("Ctrl+.", tr("Switch Chinese punctuation")),
-            ("F6", tr("Go to the next part of the window")),
-        ):
+        for keys, action in key_table(settings):
             meaning = label(action)
             meaning.setWordWrap(False)
             form.addRow(label(keys, bold=True), meaning)
-        buttons = close_button(self)
-        form.addRow(buttons)
+        form.addRow(close_button(self))

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from imelm.composer.session import Session
 from imelm.errors import ImelmError
-from imelm.user.settings_file import settings_path
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -20,28 +20,31 @@ _LIBRARIES = (
 
 def open_window(model: Path | None, *, private: bool) -> None:
     application = _start_qt()
-    from gui.window.live_settings import LiveSettings
     from gui.window.main_window import MainWindow
-    from imelm.user.store import UserStore
+    from gui.window.settings_watcher import SettingsWatcher
 
-    with UserStore() as store:
-        window = MainWindow(LiveSettings(settings_path()), store, model, private=private)
+    with Session(model, private=private) as session:
+        SettingsWatcher(session)
+        window = MainWindow(session)
         window.show()
         application.exec()
 
 
 def open_settings() -> None:
     application = _start_qt()
-    from gui.window.live_settings import LiveSettings
+    from gui.window.input_method import InputMethod
     from gui.window.settings_dialog import SettingsDialog
+    from gui.window.settings_watcher import SettingsWatcher
     from gui.window.theme import apply_theme
 
-    settings = LiveSettings(settings_path())
-    settings.changed.connect(lambda: apply_theme(settings.current.theme))
-    apply_theme(settings.current.theme)
-    dialog = SettingsDialog(settings)
-    dialog.show()
-    application.exec()
+    with Session() as session:
+        SettingsWatcher(session)
+        session.listeners.append(lambda: apply_theme(session.settings.theme))
+        apply_theme(session.settings.theme)
+        dialog = SettingsDialog(session)
+        InputMethod(session, dialog).load()
+        dialog.show()
+        application.exec()
 
 
 def _start_qt() -> "QApplication":
@@ -61,6 +64,8 @@ def _start_qt() -> "QApplication":
             )
             os._exit(1)
 
+    if sys.platform == "linux":  # dead keys and Compose, in place of the desktop's input method
+        os.environ["QT_IM_MODULE"] = os.environ["QT_IM_MODULES"] = "compose"
     qInstallMessageHandler(explain_failure)
     application = QApplication(["imelm"])
     qInstallMessageHandler(None)

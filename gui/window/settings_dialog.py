@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -11,40 +10,42 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QGridLayout,
     QSpinBox,
-    QTableWidgetItem,
     QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
 from gui.window.labels import choice_label
-from gui.window.live_settings import LiveSettings
-from gui.window.plain import close_button, label, named, table
+from gui.window.pair_table import PairTable
+from gui.window.plain import close_button, label, named
+from gui.window.settings_watcher import on_settings_change
+from imelm.composer.session import Session
 from imelm.errors import SettingsError
 from imelm.pinyin.spelling import FUZZY_PAIRS
-from imelm.translation import tr
+from imelm.translation import Notice, tr
 from imelm.user.settings import CHOICES, RANGES, Settings
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, settings: LiveSettings, parent: QWidget | None = None) -> None:
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Settings"))
-        self._settings = settings
+        self._session = session
         self._showers: list[Callable[[Settings], object]] = []
         self._showing = False
         self.controls: dict[str, QWidget] = {}
-        self._shortcuts_shown: object = None
         self.fault = label()
         tabs = QTabWidget()
         tabs.addTab(self._typing_page(), tr("&Typing"))
-        tabs.addTab(self._appearance_page(), tr("&Appearance"))
+        tabs.addTab(self._keys_page(), tr("&Keys"))
         tabs.addTab(self._shortcuts_page(), tr("&Shortcuts"))
+        tabs.addTab(self._appearance_page(), tr("&Appearance"))
         buttons = close_button(self)
         column = QVBoxLayout(self)
         for widget in (tabs, self.fault, buttons):
             column.addWidget(widget)
-        settings.changed.connect(self._show)
+        on_settings_change(session, self, self._show)
+        self.resize(580, 0)
         self._show()
 
     def _typing_page(self) -> QWidget:
@@ -73,31 +74,51 @@ class SettingsDialog(QDialog):
         form = QFormLayout(page)
         form.addRow(tr("Theme"), self._choice("theme"))
         form.addRow(tr("Font size"), self._number("font_size"))
+        form.addRow(tr("Candidates in IBus"), self._choice("candidate_layout"))
         form.addRow(self._switch("why_panel", tr("Show the “why” panel")))
+        return page
+
+    def _keys_page(self) -> QWidget:
+        page = QWidget()
+        form = QFormLayout(page)
+        form.addRow(tr("Switch language with"), self._choice("language_key"))
+        form.addRow(self._switch("page_with_comma", tr("Turn the page with , and .")))
+        form.addRow(self._switch("choose_with_semicolon", tr("Choose the second and third candidates with ; and '")))
+        form.addRow(label(tr("Your own punctuation, such as / for 、"), muted=True))
+        form.addRow(self._table("punctuation", PairTable(tr("Punctuation"), tr("Key"), tr("Mark"), several=False)))
+        rebinding = tr("Any command can be given other keys in {}").format(self._session.settings_file)
+        form.addRow(label(rebinding, muted=True))
         return page
 
     def _shortcuts_page(self) -> QWidget:
         page = QWidget()
-        self.shortcuts = table(tr("Shortcuts"), tr("Keys"), tr("Text"))
-        self.shortcuts.horizontalHeader().setStretchLastSection(True)
-        self.shortcuts.setStyleSheet("gridline-color: gray")  # or the empty row cannot be seen
-        self.shortcuts.itemChanged.connect(self._read_shortcuts)
-        self._showers.append(self._show_shortcuts)
         column = QVBoxLayout(page)
-        column.addWidget(
-            label(
-                tr("Typing the keys offers the text first. Fill in the last row to add one; empty a row to remove it."),
-                muted=True,
-            )
-        )
-        column.addWidget(self.shortcuts)
+        help_text = tr("Typing the keys offers the text first. For several texts, repeat the keys in another row.")
+        column.addWidget(label(help_text, muted=True))
+        column.addWidget(self._table("shortcuts", PairTable(tr("Shortcuts"), tr("Keys"), tr("Text"), several=True)))
         return page
+
+    def _table(self, name: str, table: PairTable) -> PairTable:
+        self.controls[name] = table
+        table.edited.connect(partial(self._set, name))
+        table.refused.connect(self._show_fault)
+        self._showers.append(lambda settings: table.show_pairs(getattr(settings, name)))
+        return table
 
     def _choice(self, name: str) -> QComboBox:
         box = self.controls[name] = QComboBox()
-        box.addItems([choice_label(choice) for choice in CHOICES[name]])
-        box.currentIndexChanged.connect(lambda index: self._set(name, CHOICES[name][index]))
-        self._showers.append(lambda settings: box.setCurrentIndex(CHOICES[name].index(getattr(settings, name))))
+        box.currentIndexChanged.connect(lambda: self._set(name, box.currentData()))
+
+        def show(settings: Settings) -> None:
+            # One's own shuangpin can be chosen once the settings file describes it.
+            choices = [choice for choice in CHOICES[name] if choice != "own" or settings.layout]
+            if box.count() != len(choices):
+                box.clear()
+                for choice in choices:
+                    box.addItem(choice_label(choice), choice)
+            box.setCurrentIndex(choices.index(getattr(settings, name)))
+
+        self._showers.append(show)
         return box
 
     def _number(self, name: str) -> QSpinBox:
@@ -114,47 +135,23 @@ class SettingsDialog(QDialog):
         return box
 
     def _set_fuzzy(self, pair: str, on: bool) -> None:
-        chosen = self._settings.current.fuzzy
+        chosen = self._session.settings.fuzzy
         self._set("fuzzy", [other for other in FUZZY_PAIRS if (on if other == pair else other in chosen)])
-
-    def _read_shortcuts(self) -> None:
-        grid, shortcuts = self.shortcuts, {}
-        rows = [[item.text() if (item := grid.item(r, c)) else "" for c in (0, 1)] for r in range(grid.rowCount())]
-        if any(rows[-1]):
-            grid.insertRow(len(rows))
-        for keys, text in rows:
-            if keys.strip() and text:
-                if keys.strip().lower() in shortcuts:
-                    self._show_fault(tr("Two shortcuts have the keys {}.").format(keys))
-                    return
-                shortcuts[keys.strip().lower()] = text
-        self._shortcuts_shown = shortcuts  # so that a row that is half filled in stays
-        self._set("shortcuts", shortcuts)
-
-    def _show_shortcuts(self, settings: Settings) -> None:
-        if settings.shortcuts != self._shortcuts_shown:
-            self._shortcuts_shown = settings.shortcuts
-            with QSignalBlocker(self.shortcuts):
-                self.shortcuts.clearContents()
-                self.shortcuts.setRowCount(len(settings.shortcuts) + 1)
-                for row, entry in enumerate(settings.shortcuts.items()):
-                    for column, text in enumerate(entry):
-                        self.shortcuts.setItem(row, column, QTableWidgetItem(str(text)))
 
     def _set(self, name: str, value: object) -> None:
         if not self._showing:
             try:
-                self._settings.update(**{name: value})
-                self._show_fault(self._settings.fault)
+                self._session.change(**{name: value})
+                self._show_fault(self._session.fault.translated())
             except SettingsError as error:
-                self._show_fault(str(error))
+                self._show_fault(Notice.of_error(error).translated())
 
     def _show(self) -> None:
         self._showing = True
         for show in self._showers:
-            show(self._settings.current)
+            show(self._session.settings)
         self._showing = False
-        self._show_fault(self._settings.fault)
+        self._show_fault(self._session.fault.translated())
 
     def _show_fault(self, fault: str) -> None:
         self.fault.setText(fault and tr("Not saved: {}").format(fault))

@@ -16,6 +16,7 @@ _COLOURS = {  # light, dark
     (_Role.Highlight, _Role.Accent, _Role.Link): ("#2160d6", "#7aa7ff"),
     (_Role.HighlightedText,): ("#ffffff", "#10141c"),
 }
+WARNING = QColor("#e08a00")  # on either background
 # Without these, Qt may pick a font with Japanese forms of the characters.
 _CHINESE_FONTS = ("Noto Sans CJK SC", "Source Han Sans SC", "PingFang SC", "Microsoft YaHei UI", "WenQuanYi Micro Hei")
 
@@ -29,6 +30,13 @@ def apply_theme(theme: str) -> None:
     for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, palette.color(_Role.PlaceholderText))
     QApplication.setPalette(palette)
+
+
+def tint(colours: QPalette) -> QColor:
+    """The background of the words being mended."""
+    colour = colours.highlight().color()
+    colour.setAlphaF(0.2)
+    return colour
 
 
 def text_font(points: float) -> QFont:

@@ -7,12 +7,13 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from gui.window.character_strip import Marked, draw_bar, draw_strip, percent, strip_height
+from gui.window.character_strip import Marked, draw_strip, percent, strip_height
 from gui.window.theme import text_font
 from imelm.candidate import Segmentation
+from imelm.composer.marks import DOUBTFUL, Span
 
 _Align = Qt.AlignmentFlag
-_ROW = 54
+_ROW = 48
 
 
 class LatticeDrawing(QWidget):
@@ -71,6 +72,8 @@ def _texts(segmentation: Segmentation) -> list[str]:
 
 
 class SegmentationList(QWidget):
+    """The best sentence for each split, with how many nats it is behind the first."""
+
     def __init__(self) -> None:
         super().__init__()
         self.found: Sequence[Segmentation] = ()
@@ -78,7 +81,7 @@ class SegmentationList(QWidget):
     def show_segmentations(self, found: Sequence[Segmentation]) -> None:
         self.found = found
         self.setFixedHeight(_ROW * len(found))
-        lines = (f"{' '.join(each.pieces)}: {each.best.text}, {percent(each.probability)}" for each in found)
+        lines = (f"{' '.join(each.pieces)}: {each.best.text}" for each in found)
         self.setAccessibleDescription("; ".join(lines))
         self.update()
 
@@ -95,19 +98,22 @@ class SegmentationList(QWidget):
                 painter.setPen(colour.color())
                 shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideLeft, box.width())
                 painter.drawText(box, _Align.AlignVCenter, shown)
-            painter.drawText(
-                QRect(0, top, width, 26), _Align.AlignRight | _Align.AlignVCenter, percent(each.probability)
-            )
-            draw_bar(painter, QRect(0, top + 44, width, 4), each.probability, colours)
+            if row:
+                behind = f"−{self.found[0].best.log_prob - each.best.log_prob:.1f}"
+                painter.drawText(QRect(0, top, width, 26), _Align.AlignRight | _Align.AlignVCenter, behind)
 
 
-class CharacterProbabilities(QWidget):
+class ConfidenceStrip(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.cells: list[Marked] = []
 
-    def show_text(self, text: str, probabilities: Sequence[float]) -> None:
-        self.cells = [Marked(c, percent(p), p) for c, p in zip(text, probabilities, strict=True)]
+    def show_text(self, text: str, confidence: Sequence[float], focus: Span | None = None) -> None:
+        focused = range(*focus or (0, 0))
+        self.cells = [
+            Marked(character, percent(sure), sure, warning=sure < DOUBTFUL, focused=index in focused)
+            for index, (character, sure) in enumerate(zip(text, confidence, strict=False))
+        ]
         self.setAccessibleDescription(" ".join(f"{cell.character} {cell.figure}" for cell in self.cells))
         self._fit()
         self.update()

@@ -3,52 +3,12 @@ from PySide6.QtCore import QMimeData, QPoint, Qt
 from PySide6.QtGui import QFontDatabase, QKeyEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from gui.window.live_settings import LiveSettings
-from gui.window.main_window import MainWindow
-from gui.window.plain import Button
 from gui.window.settings_dialog import SettingsDialog
 from gui.window.words_dialog import WordsDialog
 from imelm.user.settings_file import load_settings
 from imelm.user.store import Record
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
-
-
-@pytest.fixture
-def settings(tmp_path, qapp):
-    settings = LiveSettings(tmp_path / "settings.toml")
-    yield settings
-    settings.deleteLater()
-
-
-@pytest.fixture
-def prompts(monkeypatch):
-    """What the window has asked; the answer is always Cancel."""
-    asked = []
-    monkeypatch.setattr("gui.window.document.ask", lambda parent, text, *buttons: asked.append(text) or Button.Cancel)
-    return asked
-
-
-@pytest.fixture
-def launch(qtbot, settings, store, prompts):
-    windows = []
-
-    def launch(model=None):
-        windows.append(MainWindow(settings, store, model))
-        windows[-1].show()
-        return windows[-1]
-
-    yield launch
-    for window in windows:
-        window.hide()
-        window.deleteLater()
-
-
-@pytest.fixture
-def window(launch, qtbot):
-    window = launch()
-    qtbot.waitUntil(lambda: window.editor.composer is not None, timeout=60_000)
-    return window
 
 
 def test_typing_xianzaiquna_and_space(window, qtbot):
@@ -61,8 +21,8 @@ def test_typing_xianzaiquna_and_space(window, qtbot):
 
 
 @pytest.mark.parametrize(("scheme", "slip"), [("pinyin", "中国"), ("xiaohe", ""), ("ziguang", "")])
-def test_the_examples_are_spelt_in_the_users_scheme(window, settings, qtbot, scheme, slip):
-    settings.update(scheme=scheme)
+def test_the_examples_are_spelt_in_the_users_scheme(window, session, qtbot, scheme, slip):
+    session.change(scheme=scheme)
     for button in window.welcome.findChildren(QPushButton):
         if button.isVisible() and "&" not in button.text():
             button.click()
@@ -75,7 +35,7 @@ def test_no_key_is_lost_while_the_model_loads(launch, qtbot):
     qtbot.keyClicks(window.editor, "nihao 1")
     qtbot.keyClick(window.editor, Key.Key_Shift)
     qtbot.keyClicks(window.editor, "ok")
-    assert window.editor.composer is None
+    assert not window.input_method.loaded
     qtbot.waitUntil(lambda: window.editor.text() == "你好1ok", timeout=60_000)
 
 
@@ -94,14 +54,14 @@ def test_a_missing_font_says_what_to_install(launch, qtbot, monkeypatch):
 
 
 def test_a_click_chooses_and_the_bar_stays_inside(window, qtbot):
-    editor, bar = window.editor, window.editor.bar
+    editor, bar = window.editor, window.input_method.bar
     editor.insertPlainText("\n" * 60 + "好" * 25)
     qtbot.keyClicks(editor, "xianzaiquna")
-    assert window.rect().contains(bar.geometry())
+    assert window.centralWidget().geometry().contains(bar.geometry())
     assert not bar.geometry().intersects(editor.cursorRect().translated(editor.viewport().mapTo(window, QPoint())))
     cell = next(cell for cell in bar.cells if cell.text == "现在")
     qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=cell.box.center())
-    assert editor.view.preedit == "现在qu'na"
+    assert window.input_method.view.preedit == "现在qu'na"
 
 
 def test_the_context_follows_a_paste_and_the_cursor(window, qtbot):
@@ -118,7 +78,7 @@ def test_the_context_follows_a_paste_and_the_cursor(window, qtbot):
 def test_a_click_elsewhere_keeps_the_letters(window, qtbot):
     qtbot.keyClicks(window.editor, "hao nihao")
     qtbot.mouseClick(window.editor.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(1, 1))
-    assert (window.editor.text(), window.editor.view.preedit) == ("好nihao", "")
+    assert (window.editor.text(), window.input_method.view.preedit) == ("好nihao", "")
 
 
 def test_undo_takes_back_one_commit(window, qtbot):
@@ -149,7 +109,6 @@ def test_the_why_panel_shows_the_rival_split(window, qtbot, store, learned):
     qtbot.waitUntil(
         lambda: "xi an zai qu na: 西安在去哪" in window.why.segmentations.accessibleDescription(), timeout=30_000
     )
-    assert [cell.character for cell in window.why.characters.cells] == list("现在去哪")
     assert not window.grab().isNull()
 
 
@@ -173,37 +132,37 @@ def test_a_file_is_saved_as_it_came(window, qtbot, tmp_path):
 
 
 def test_unsaved_text_is_not_lost(window, qtbot, prompts, tmp_path):
-    (tmp_path / "gbk.txt").write_bytes("你好".encode("gbk"))
+    (tmp_path / "photo.jpg").write_bytes(bytes(range(128, 256)) * 9)
     qtbot.keyClicks(window.editor, "nihao ")
     assert not window.close()
-    window.document.open(tmp_path / "gbk.txt")
+    window.document.open(tmp_path / "photo.jpg")
     assert not window.document.save_to(tmp_path / "none" / "a.txt")
     assert all(cause in text for cause, text in zip(("Save", "UTF-8", "not be saved"), prompts, strict=True))
     assert (window.editor.text(), window.isWindowModified()) == ("你好", True)
 
 
-def test_settings_apply_at_once_and_persist(window, settings, qtbot):
-    dialog = SettingsDialog(settings, window)
+def test_settings_apply_at_once_and_persist(window, session, qtbot):
+    dialog = SettingsDialog(session, window)
     qtbot.keyClicks(window.editor, "guo")
     dialog.controls["page_size"].setValue(4)
     dialog.controls["script"].setCurrentIndex(1)
     dialog.controls["n/l"].setChecked(True)
     dialog.controls["theme"].setCurrentIndex(2)
-    assert len(window.editor.view.candidates) == 4
-    assert "國" in [candidate.text for candidate in window.editor.view.candidates]
+    assert len(window.input_method.view.candidates) == 4
+    assert "國" in [candidate.text for candidate in window.input_method.view.candidates]
     assert QApplication.palette().base().color().lightness() < 64
     qtbot.keyClick(window.editor, Key.Key_Escape)
     qtbot.keyClick(window.editor, Key.Key_Space, Qt.KeyboardModifier.ShiftModifier)
-    saved = load_settings(settings.path)
+    saved = load_settings(session.settings_file)
     assert (saved.page_size, saved.script, saved.fuzzy, saved.full_width) == (4, "traditional", ("n/l",), True)
 
 
-def test_a_bad_settings_file_is_shown_and_kept(window, settings, qtbot):
-    settings.path.write_text("page_size = 99\n")
+def test_a_bad_settings_file_is_shown_and_kept(window, session, qtbot):
+    session.settings_file.write_text("page_size = 99\n")
     qtbot.waitUntil(lambda: "page_size is 99" in window.banner.text())
-    settings.update(font_size=30)
+    session.change(font_size=30)
     assert window.editor.font().pointSize() == 30
-    assert settings.path.read_text() == "page_size = 99\n"
+    assert session.settings_file.read_text() == "page_size = 99\n"
 
 
 def test_words_are_imported_and_removed_in_the_window(window, store, qtbot, tmp_path):

@@ -14,8 +14,10 @@ if not os.environ.get("CI") and not all(map(shutil.which, ("ibus-daemon", "dbus-
     pytest.skip("needs IBus, D-Bus, Xvfb and xdotool, which `./run test` installs", allow_module_level=True)
 
 import imelm
-from benchmarks.private_ibus import Client, private_ibus, wait_for
+from benchmarks.private_desktop import wait_for
+from benchmarks.private_ibus import Client, PrivateIBus
 from gui.ibus import wire
+from gui.key_names import RELEASE
 
 
 @pytest.fixture
@@ -26,7 +28,7 @@ def home():
 
 @pytest.fixture
 def ibus(home):
-    with private_ibus(home) as ibus:
+    with PrivateIBus(home) as ibus:
         yield ibus
 
 
@@ -107,8 +109,14 @@ def test_context_comes_from_the_field_and_stays_there(client):
     alone = first_for_shizi()
     client.call("SetSurroundingText", "vuu", wire.text("秋天树上挂满了红红的，非洲"), 10, 10)
     assert first_for_shizi() == "柿子" != alone
+    told = client.field
     client.focus_new_field()
     assert first_for_shizi() == alone
+    client.call("FocusOut")
+    client.field = told  # it does not report its text again, since that has not changed
+    client.call("FocusIn")
+    assert first_for_shizi() == "柿子"
+    client.focus_new_field()
     type_keys(client, "qiutianshushangguamanlehonghongde ")
     assert first_for_shizi() == "柿子"
     client.focus_new_field()
@@ -127,7 +135,7 @@ def test_tab_belongs_to_the_application_and_shift_switches(client):
     type_keys(client, "zhonghuarenmin ")
     assert not client.press(0xFF09)
     client.press(0xFFE1)
-    client.press(0xFFE1, wire.RELEASE | 1)
+    client.press(0xFFE1, RELEASE | 1)
     assert type_keys(client, "ok") == [False, False]
 
 

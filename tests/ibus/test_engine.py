@@ -1,3 +1,4 @@
+import asyncio
 import shlex
 from xml.etree import ElementTree
 
@@ -5,10 +6,15 @@ import pytest
 
 pytest.importorskip("dbus_fast")
 
-from gui.ibus import component
+from dbus_fast import Variant
+
+from gui import key_names
+from gui.ibus import component, wire
 from gui.ibus.engine import Engine
-from gui.ibus.session import Session
+from gui.ibus.service import IdleWork
+from gui.key_names import CAPS_LOCK, CTRL, RELEASE, SHIFT
 from imelm.candidates.converter import Converter
+from imelm.composer.session import Field, Session
 from imelm.errors import ImelmError
 from imelm.user.settings_file import load_settings, save_settings, settings_path
 
@@ -18,10 +24,20 @@ class Panel:
 
     def __init__(self, store):
         self.signals = []
-        self.engine = Engine(Session(None, store), lambda name, _, body: self.signals.append((name, body)))
+        self.field = Field(Session(store=store, in_other_applications=True))
+        self.engine = Engine(self.field, lambda name, _, body: self.signals.append((name, body)))
 
-    def type(self, keys):
-        return [self.engine.ProcessKeyEvent.__wrapped__(self.engine, ord(key), 0, 0) for key in keys]
+    def press(self, keysym, state=0):
+        return self.engine.ProcessKeyEvent.__wrapped__(self.engine, keysym, 0, state)
+
+    def type(self, keys, state=0):
+        return [self.press(ord(key), state) for key in keys]
+
+    def enter_field(self, purpose=0, hints=0):
+        self.engine.FocusOut()
+        self.engine.FocusIn()
+        if self.engine.ContentType != (purpose, hints):
+            self.engine.ContentType = purpose, hints
 
     def last(self, name):
         return [body for signal, body in self.signals if signal == name][-1][0].value
@@ -73,6 +89,114 @@ def test_a_failure_passes_the_key_on_and_logs_no_text(store, monkeypatch, capsys
     panel.type("nihao ")
     assert panel.commits == ["mimi", "你好"]
     assert capsys.readouterr().err == "imelm: KeyError while handling a key\n"
+
+
+def test_the_commit_goes_before_the_next_preedit(store):
+    panel = Panel(store)
+    panel.type("12:")
+    panel.signals.clear()
+    panel.type("n")
+    assert [name for name, _ in panel.signals[:2]] == ["CommitText", "UpdatePreeditText"]
+
+
+def test_hidden_text_is_treated_as_a_password(store):
+    panel = Panel(store)
+    panel.enter_field(hints=1 << 12)
+    assert not any(panel.type("nihao 1,"))
+
+
+def test_caps_lock_means_english(store):
+    panel = Panel(store)
+    panel.type("ni")
+    panel.press(0xFFE5)
+    assert not any(panel.type("HELLO, 10 CATS. OK 5", CAPS_LOCK))
+    panel.press(0xFFE5, CAPS_LOCK)
+    panel.type("!")
+    assert panel.commits == ["ni", "！"]
+
+
+def test_the_keypads_point_is_a_point(store):
+    panel = Panel(store)
+    panel.type("hao ")
+    assert not panel.press(0xFFAE)
+
+
+@pytest.mark.parametrize("purpose", [2, 3, 4, 5, 6])
+def test_a_field_for_numbers_or_addresses_starts_in_english(store, purpose):
+    panel = Panel(store)
+    for _ in range(2):
+        panel.enter_field(purpose)
+        assert not any(panel.type("a.b"))
+        panel.engine.PropertyActivate("InputMode", 0)
+        assert all(panel.type("hao "))
+    panel.enter_field(purpose)
+    panel.enter_field()
+    assert all(panel.type("hao "))
+
+
+@pytest.mark.parametrize(
+    ("setting", "keysym", "seconds", "switches"),
+    [
+        ("Shift", 0xFFE1, 0.2, True),
+        ("Shift", 0xFFE1, 2, False),
+        ("Ctrl", 0xFFE4, 0.2, True),
+        ("Ctrl", 0xFFE1, 0, False),
+    ],
+)
+def test_only_a_brief_tap_switches_language(store, monkeypatch, setting, keysym, seconds, switches):
+    save_settings(settings_path(), {"language_key": setting})
+    panel, now = Panel(store), key_names.monotonic()
+    panel.press(keysym)
+    monkeypatch.setattr(key_names, "monotonic", lambda: now + seconds)
+    panel.press(keysym, RELEASE)
+    assert panel.field.english == switches
+
+
+def test_a_shortcut_keeps_its_shift(store):
+    panel = Panel(store)
+    assert panel.press(ord("F"), CTRL | SHIFT)
+    assert not panel.press(ord("F"), CTRL | CAPS_LOCK)
+    assert panel.field.session.settings.script == "traditional"
+
+
+def test_the_keys_for_emoji_and_code_points_start_the_extension(store):
+    panel = Panel(store)
+    keys = {"unicode": Variant("av", [Variant("(iii)", [ord("u"), 0, CTRL | SHIFT])])}
+    panel.engine.PanelExtensionRegisterKeys(Variant("v", Variant("a{sv}", keys)))
+    for _ in range(2):
+        panel.type("ni")
+        assert panel.press(ord("U"), CTRL | SHIFT)
+        assert panel.last("PanelExtension")[3:5] == ["unicode", True]
+        panel.engine.PanelExtensionReceived(wire.extension_event("unicode", enabled=False))
+    assert panel.commits == ["ni", "ni"]
+
+
+def test_candidates_are_in_a_row_unless_a_setting_says_otherwise(store):
+    panel = Panel(store)
+    panel.type("ni")
+    assert panel.last("UpdateLookupTable")[6] == 0
+    panel.field.session.change(candidate_layout="vertical")
+    panel.type("h")
+    assert panel.last("UpdateLookupTable")[6] == 1
+
+
+def test_idle_work_stops_when_it_is_done():
+    class Busy:
+        left = 3
+
+        def idle(self):
+            self.left -= 1
+            return self.left > 0
+
+    async def after_two_keys(field):
+        work = IdleWork(field)
+        work.start(0)
+        work.start(0)
+        for _ in range(20):
+            await asyncio.sleep(0)
+
+    asyncio.run(after_two_keys(field := Busy()))
+    assert field.left == 0
 
 
 def test_uninstall_removes_exactly_what_install_wrote(tmp_path, monkeypatch):
