@@ -1,12 +1,16 @@
 """Where the user's files live, and how they are written."""
 
 import errno
+import glob
 import os
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+
+_STALE = 60  # seconds since the last write to a partial file, after which nobody is writing it
 
 
 def config_folder() -> Path:
@@ -30,8 +34,11 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
         raise FileNotFoundError(errno.ENOENT, "No such folder", str(path.parent))
     if not os.access(path if path.exists() else path.parent, os.W_OK):  # renaming would not ask the file
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    partial = path.with_name(f".{path.name}.partial")
-    partial.unlink(missing_ok=True)  # left by a kill
+    for stale in path.parent.glob(f".{glob.escape(path.name)}*.partial"):  # left by a kill
+        with suppress(OSError):
+            if time.time() - stale.stat().st_mtime > _STALE:
+                stale.unlink()
+    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")  # another process may be writing too
     try:
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
             if path.exists():

@@ -14,6 +14,8 @@ _DETECTED = ["utf_8", "utf_16", "gb18030"]
 _UNMARKED = ["utf_16_le", "utf_16_be"]  # nearly any bytes pass for these, so they are tried only where a NUL hints
 _SAMPLE = 1 << 18  # bytes of a stream from which its encoding is told
 _LONGEST_CHARACTER = 4  # bytes
+_ASCII = bytes(range(0x80))
+_MOST_DAMAGE = 0.2  # of the other bytes, for UTF-8; most of those in GBK text are not valid in it
 _MARK = "\ufeff"
 
 
@@ -78,6 +80,12 @@ class _AsUtf8(io.BufferedIOBase):
 
 
 def _encoding_of(samples: list[bytes], name: object) -> str:
+    """The samples are the same bytes, cut at different places."""
+    # The library takes some UTF-8 for GBK: that with many emoji, and that with one bad byte, which is to be refused.
+    whole = samples[0]
+    bad_bytes = len(whole) - len(whole.decode(errors="ignore").encode())
+    if b"\0" not in whole and bad_bytes <= len(whole.translate(None, _ASCII)) * _MOST_DAMAGE:
+        return "utf-8"
     from charset_normalizer import from_bytes  # slow to import
 
     for sample in samples:

@@ -24,8 +24,9 @@ from gui.window.background import Background
 from gui.window.plain import Button, ask, close_button, label, named, table
 from gui.window.theme import text_font
 from imelm.translation import tr
-from imelm.user.dictionary_files import export_file, import_file
-from imelm.user.store import Record, UserStore
+from imelm.user.dictionaries import export_file, import_file
+from imelm.user.records import Record
+from imelm.user.store import UserStore
 
 _SHOWN = 500
 _ENCODINGS = ("UTF-8", "GB18030", "UTF-16", "Big5")

@@ -12,8 +12,12 @@ def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]"
     actions = commands.add_parser("dict", help="the words that you have taught").add_subparsers(required=True)
     action = actions.add_parser("import", help="add the words in a dictionary file or a plain list")
     action.add_argument("file", type=Path)
-    action.add_argument("--encoding", default="utf-8", help="default: utf-8")
+    action.add_argument("--encoding", help="only if it is not UTF-8, UTF-16 or GBK")
     action.set_defaults(run=_import)
+    action = actions.add_parser("add", help="add one word")
+    action.add_argument("word")
+    action.add_argument("pinyin", nargs="*", help="worked out, if it is left out")
+    action.set_defaults(run=_add)
     action = actions.add_parser("export", help="write every word to a file, or to standard output")
     action.add_argument("file", type=Path, nargs="?")
     action.set_defaults(run=_export, containing="")
@@ -28,7 +32,7 @@ def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def _import(options: argparse.Namespace) -> None:
-    from imelm.user.dictionary_files import import_file
+    from imelm.user.dictionaries import import_file
 
     with imelm.UserStore() as store:
         report = import_file(store, options.file, options.encoding)
@@ -39,8 +43,16 @@ def _import(options: argparse.Namespace) -> None:
     print(report.summary)
 
 
+def _add(options: argparse.Namespace) -> None:
+    from imelm.user.dictionaries import add_word
+
+    with imelm.UserStore() as store:
+        record = add_word(store, options.word, " ".join(options.pinyin))
+    print(f"{record.text} ({record.syllables}) added")
+
+
 def _export(options: argparse.Namespace) -> None:
-    from imelm.user.dictionary_files import export_file, format_records
+    from imelm.user.dictionaries import export_file, format_records
 
     with imelm.UserStore() as store:
         if options.file:

@@ -37,13 +37,9 @@ def to_simplified(text: str, script: str = "") -> str:
 
     The length stays the same, and simplified text stays as it is.
     """
-    if script in (*TRADITIONAL_SCRIPTS, "simplified"):
-        return (
-            conversion({"traditional": "tw2s", "hong-kong": "hk2s"}[script])(text) if script != "simplified" else text
-        )
     characters = set(text)
     old = set(filter(is_traditional, characters))
-    new = sum(map(_is_simplified, characters)) if old or script in TRADITIONAL_SCRIPTS else 0
+    new = sum(map(is_simplified, characters)) if old or script in TRADITIONAL_SCRIPTS else 0
     if len(old) + (script in TRADITIONAL_SCRIPTS) > new:
         old |= characters & _SHARED
     if not old:
@@ -62,7 +58,7 @@ def is_traditional(character: str) -> bool:
 
 
 @cache
-def _is_simplified(character: str) -> bool:
+def is_simplified(character: str) -> bool:
     """Whether traditional text never has it. Hong Kong writes 着 too."""
     return character != "着" and bool(character.encode("gb2312", "ignore")) and not character.encode("cp950", "ignore")
 

@@ -51,8 +51,9 @@ def forms(words: Sequence[str], script: str, before: str = "", preferred: Prefer
     choices = []
     for word, (own, is_settled) in zip(words, _forms_in_context(words, script, before), strict=True):
         if len(word) == 1 < len(words) and (is_settled or word not in _RIVAL_FORMS):
-            own = own[:1]
-        choices.append(_distinct(None if is_settled else preferred(word), *own))
+            choices.append(own[:1])
+        else:
+            choices.append(_distinct(None if is_settled else preferred(word), *own))
     if len(words) == 1:
         return choices[0]
     first = [own[0] for own in choices]

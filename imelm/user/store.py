@@ -2,23 +2,27 @@
 
 import os
 import sqlite3
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from imelm.files import data_folder
+from imelm.errors import InputError
+from imelm.files import data_folder, remove_token_caches
+from imelm.translation import Notice
+from imelm.user import schema
 from imelm.user.database import Database
+from imelm.user.edit import Edit, Undo
+from imelm.user.records import HABIT, LETTERED, Habit, Record, Update, Word, initials_of, is_word, may_be_hidden
 
-# A word's strength for some keys rises by one with each pick and falls by one with each pick of a rival.
-# The third pick takes it one past the threshold, so that a single stray pick leaves it a habit.
-HABIT = 3
 _WORDS_PER_LOOKUP = 8
+_MAX_LETTERED = 20_000
 _MAX_WAITING = 10_000
-_ADD_USES = """INSERT INTO words VALUES (?, ?, ?, ?, 0)
-               ON CONFLICT DO UPDATE SET uses = max(uses + excluded.uses, 0)"""
-_WORD = "initials = ? AND syllables = ? AND text = ?"
+_ENTRIES = "SELECT text, syllables, uses + bonus, imported FROM words"
+_LIKELIEST = "ORDER BY uses + bonus DESC, imported DESC LIMIT"
+_RECOUNT = "UPDATE totals SET weight = (SELECT total(uses + bonus) FROM words), revision = random()"
+
+Entry = tuple[str, str, int, int]  # text, syllables, weight (uses and bonus), imported count
 
 
 class Write(Protocol):
@@ -26,40 +30,9 @@ class Write(Protocol):
         """Unless `patient`, it gives up at once if another process is writing."""
 
 
-class Word(NamedTuple):
-    text: str
-    syllables: str  # with spaces between them
-
-    @property
-    def key(self) -> tuple[str, str, str]:
-        return initials_of(self.syllables.split()), self.syllables, self.text
-
-
-class Record(NamedTuple):
-    """All that is known of a word. One that is only hidden has no syllables."""
-
-    text: str
-    syllables: str
-    imported: int = 0  # its count in another dictionary
-    uses: int = 0
-    habits: tuple[tuple[str, int], ...] = ()  # keys and strength
-    hidden: bool = False
-
-
-@dataclass
-class Update:
-    """What one commit teaches."""
-
-    uses: list[Word] = field(default_factory=list)
-    choices: list[tuple[str, Word, bool]] = field(default_factory=list)  # keys, word, whether it was picked
-    chosen: list[str] = field(default_factory=list)  # texts that are no longer to be hidden; never stored
-    # What it changed, for taking it back.
-    habits_before: dict[str, list[tuple[str, str, str, int]]] = field(default_factory=dict)
-    unhidden: list[str] = field(default_factory=list)
-
-
-def initials_of(syllables: Sequence[str]) -> str:
-    return "".join([syllable[0] for syllable in syllables])
+class Summary(NamedTuple):
+    weight: int  # of all words
+    revision: int  # changes with the hidden words, the forms, and the words that hold letters
 
 
 class UserStore:
@@ -90,131 +63,146 @@ class UserStore:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def summary(self) -> tuple[int, int] | None:
-        """How many uses have been counted and how many texts are hidden; None while there is no store."""
+    def summary(self) -> Summary | None:
+        """None while there is no store."""
         self._database.follow_file()
-        rows = self._database.read("SELECT uses, (SELECT count(*) FROM hidden) FROM totals")
-        return rows[0] if rows else None
+        rows = self._database.read("SELECT weight, revision FROM totals")
+        return Summary(*rows[0]) if rows else None
 
-    def matching(self, patterns: Sequence[str]) -> list[tuple[str, str, int, int]]:
-        """Text, syllables, uses and imported count. A pattern that ends in `*` is the start of a syllable."""
-        glob, columns = (" ".join(patterns), "SELECT text, syllables, uses, imported FROM words WHERE initials = ?")
-        order = f"ORDER BY uses DESC, imported DESC LIMIT {_WORDS_PER_LOOKUP}"
+    def matching(self, patterns: Sequence[str]) -> list[Entry]:
+        """The likeliest words with these syllables. A pattern that ends in `*` is the start of one."""
+        glob = " ".join(patterns)
         start, star, _ = glob.partition("*")
-        if not star:
-            return self._database.read(f"{columns} AND syllables = ? {order}", (initials_of(patterns), glob))
         # Joined to nothing, since SQLite plans the query anew for each pattern that is a bare parameter.
-        query = f"{columns} AND syllables BETWEEN ?2 AND ?2 || '~' AND syllables GLOB ?3 || '' {order}"
+        test = "BETWEEN ?2 AND ?2 || '~' AND syllables GLOB ?3 || ''" if star else "= ?3"
+        query = f"{_ENTRIES} WHERE initials = ?1 AND syllables {test} {_LIKELIEST} {_WORDS_PER_LOOKUP}"
         return self._database.read(query, (initials_of(patterns), start, glob))
 
-    def habit(self, keys: str) -> Word | None:
-        query = "SELECT text, syllables FROM habits WHERE keys = ? AND strength >= ? ORDER BY strength DESC LIMIT 1"
-        rows = self._database.read(query, (keys, HABIT))
+    def weights(self, readings: Iterable[Sequence[str]]) -> dict[Word, int]:
+        """Of every word that has one of these runs of syllables."""
+        keys = [part for syllables in readings for part in (initials_of(syllables), " ".join(syllables))]
+        wanted = ", ".join(["(?, ?)"] * (len(keys) // 2))
+        query = f"""SELECT text, syllables, uses + bonus FROM (VALUES {wanted})
+                    CROSS JOIN words ON initials = column1 AND syllables = column2"""
+        rows = self._database.read(query, keys) if keys else []
+        return {Word(text, syllables): weight for text, syllables, weight in rows}
+
+    def lettered(self) -> list[Entry]:
+        """The words that hold letters, the likeliest first."""
+        query = f"{_ENTRIES} WHERE initials BETWEEN ?1 AND ?1 || '~' {_LIKELIEST} {_MAX_LETTERED}"
+        return self._database.read(query, (LETTERED,))
+
+    def habit(self, keys: str, scheme: str = "pinyin") -> Word | None:
+        query = """SELECT text, syllables FROM habits WHERE keys = ? AND scheme = ? AND strength >= ?
+                   ORDER BY strength DESC LIMIT 1"""
+        rows = self._database.read(query, (keys, scheme, HABIT))
         return Word(*rows[0]) if rows else None
 
-    def strength(self, keys: str, text: str) -> int:
-        rows = self._database.read("SELECT strength FROM habits WHERE keys = ? AND text = ?", (keys, text))
+    def strength(self, keys: str, scheme: str, text: str) -> int:
+        query = "SELECT strength FROM habits WHERE keys = ? AND scheme = ? AND text = ?"
+        rows = self._database.read(query, (keys, scheme, text))
         return int(rows[0][0]) if rows else 0
 
     def has_habit(self, text: str) -> bool:
         return bool(self._database.read("SELECT 1 FROM habits WHERE text = ? LIMIT 1", (text,)))
 
-    def knows(self, word: Word) -> bool:
-        return bool(self._database.read(f"SELECT 1 FROM words WHERE {_WORD}", word.key))
-
     def hidden(self) -> set[str]:
         return {text for (text,) in self._database.read("SELECT text FROM hidden")}
 
-    def learn(self, lesson: Update, *, patient: bool = False) -> None:
-        with self._database.writing(patient=patient) as connection:
-            _count_uses(connection, lesson.uses, 1)
-            lesson.habits_before.clear()
-            for keys, word, picked in lesson.choices:
-                habits = connection.execute("SELECT * FROM habits WHERE keys = ?", (keys,)).fetchall()
-                lesson.habits_before.setdefault(keys, habits)
-                strengths = {Word(text, syllables): strength - 1 for _, text, syllables, strength in habits}
-                if picked or word in strengths:
-                    strength = strengths.get(word, -1) + 1 + picked
-                    strengths[word] = HABIT + 1 if strength >= HABIT else strength
-                _set_habits(connection, keys, [(keys, *w, strength) for w, strength in strengths.items() if strength])
-            unhide = "DELETE FROM hidden WHERE text = ?"
-            lesson.unhidden = [text for text in lesson.chosen if connection.execute(unhide, (text,)).rowcount]
-
-    def unlearn(self, lesson: Update, *, patient: bool = False) -> None:
-        with self._database.writing(patient=patient) as connection:
-            _count_uses(connection, lesson.uses, -1)
-            connection.executemany(
-                f"DELETE FROM words WHERE {_WORD} AND uses <= 0 AND imported = 0", [word.key for word in lesson.uses]
-            )
-            for keys, habits in lesson.habits_before.items():
-                # Unless the word has been forgotten meanwhile.
-                _set_habits(connection, keys, [row for row in habits if self.knows(Word(*row[1:3]))])
-            connection.executemany("INSERT OR IGNORE INTO hidden VALUES (?)", zip(lesson.unhidden))
-
-    def remove(self, texts: Iterable[str], *, patient: bool = True) -> list[str]:
-        """Forget these words under every reading, and that they were hidden. Returns those that were known."""
-        with self._database.writing(patient=patient) as connection:
-            connection.execute("CREATE TEMP TABLE IF NOT EXISTS doomed (text TEXT PRIMARY KEY)")
-            connection.executemany("INSERT OR IGNORE INTO doomed VALUES (?)", zip(texts))
-            doomed = "WHERE text IN doomed"
-            connection.execute(f"UPDATE totals SET uses = uses - (SELECT total(uses) FROM words {doomed})")
-            deletions = (f"DELETE FROM {table} {doomed} RETURNING text" for table in ("words", "habits", "hidden"))
-            known = {text for deletion in deletions for (text,) in connection.execute(deletion).fetchall()}
-            connection.execute("DELETE FROM doomed")
-        self._database.empty_log()
-        return sorted(known)
-
-    def hide(self, text: str, *, patient: bool = True) -> None:
-        with self._database.writing(patient=patient) as connection:
-            connection.execute("INSERT OR IGNORE INTO hidden VALUES (?)", (text,))
-
-    def forget_everything(self) -> None:
-        """Also from the free space in the files, and from any damaged store that was set aside."""
-        self.waiting.clear()
-        with self._database.writing() as connection:
-            for table in ("words", "habits", "hidden"):
-                connection.execute(f"DELETE FROM {table}")
-            connection.execute("UPDATE totals SET uses = 0")
-        self._database.scrub()
+    def forms(self) -> dict[tuple[str, str], str]:
+        """How the user writes words in traditional characters, by text and script."""
+        return {(text, script): form for text, script, form in self._database.read("SELECT * FROM forms")}
 
     def records(self, containing: str = "", limit: int = -1) -> list[Record]:
         """Those whose text or spelling holds `containing`: the most used first, then the hidden ones."""
         containing = containing.lower().replace(" ", "").replace("'", "")
-        habits: dict[Word, list[tuple[str, int]]] = {}
-        for keys, text, syllables, strength in self._database.read("SELECT * FROM habits"):
-            habits.setdefault(Word(text, syllables), []).append((keys, strength))
-        query = """SELECT text, syllables, imported, uses FROM words
-                   WHERE ?1 = '' OR instr(text, ?1) OR instr(replace(syllables, ' ', ''), ?1)
-                   ORDER BY uses DESC, imported DESC, syllables, text LIMIT ?2"""
-        rows = self._database.read(query, (containing, limit))
-        hidden = [Record(text, "", hidden=True) for text in sorted(self.hidden()) if containing in text]
-        return [Record(*row)._replace(habits=tuple(habits.get(row[:2], ()))) for row in rows] + hidden
+        query = """SELECT text, syllables, imported, uses, bonus FROM words
+                   WHERE ?1 = '' OR instr(lower(replace(text || '/' || syllables, ' ', '')), ?1)
+                   ORDER BY uses DESC, bonus DESC, imported DESC, syllables, text LIMIT ?2"""
+        records = [Record(*row) for row in self._database.read(query, (containing, limit), patient=True)]
+        habits, forms = defaultdict(list), defaultdict(list)
+        for keys, scheme, text, syllables, strength in self._database.read("SELECT * FROM habits", patient=True):
+            habits[text, syllables].append(Habit(scheme, keys, strength))
+        for (text, script), form in self.forms().items():
+            forms[text].append((script, form))
+        for place, record in enumerate(records):
+            if record[:2] in habits or record.text in forms:
+                records[place] = record._replace(habits=tuple(habits[record[:2]]), forms=tuple(forms[record.text]))
+        return records + [Record(text, "", hidden=True) for text in sorted(self.hidden()) if containing in text.lower()]
+
+    def learn(self, update: Update, undo: Undo, *, patient: bool = False) -> None:
+        """Notes in `undo` what it changed."""
+        _require_words(Record(*use.word) for use in update.uses)
+        with self._database.writing(patient=patient) as connection:
+            edit = Edit(connection)
+            edit.apply(update)
+        undo.uses, undo.rows = edit.undo.uses, edit.undo.rows
+
+    def unlearn(self, undo: Undo, *, patient: bool = False) -> None:
+        with self._database.writing(patient=patient) as connection:
+            Edit(connection).take_back(undo)
+        undo.uses, undo.rows = [], []
+
+    def hide(self, text: str, *, patient: bool = True) -> None:
+        _require_words([Record(text, "", hidden=True)])
+        with self._database.writing(patient=patient) as connection:
+            Edit(connection).put("hidden", (text,), ())
 
     def add(self, records: Sequence[Record]) -> int:
         """All of them or none; the higher count wins, so adding twice changes nothing. Returns how many are new."""
-        rows = sorted((*Word(r.text, r.syllables).key, r.uses, r.imported) for r in records if r.syllables)
-        size = "SELECT (SELECT count(*) FROM words) + (SELECT count(*) FROM hidden)"
+        _require_words(records)
         with self._database.writing() as connection:
-            (before,) = connection.execute(size).fetchone()
-            connection.executemany(
-                """INSERT INTO words VALUES (?, ?, ?, ?, ?) ON CONFLICT
-                   DO UPDATE SET uses = max(uses, excluded.uses), imported = max(imported, excluded.imported)""",
-                rows,
-            )
-            connection.executemany(
-                "INSERT OR REPLACE INTO habits VALUES (?, ?, ?, ?)",
-                [(keys, r.text, r.syllables, strength) for r in records for keys, strength in r.habits],
-            )
-            connection.executemany("INSERT OR IGNORE INTO hidden VALUES (?)", [(r.text,) for r in records if r.hidden])
-            connection.execute("UPDATE totals SET uses = (SELECT total(uses) FROM words)")
-            return int(connection.execute(size).fetchone()[0] - before)
+            return _add(connection, records)
+
+    def replace(self, old: Word, new: Record) -> None:
+        """Take the one out, with its habits, and put the other in."""
+        _require_words([new])
+        with self._database.writing() as connection:
+            Edit(connection).put("words", old.key, None)
+            connection.execute("DELETE FROM habits WHERE text = ? AND syllables = ?", old)
+            connection.execute("DELETE FROM forms WHERE text = ?", (old.text,))
+            _add(connection, [new])
+
+    def remove(self, texts: Iterable[str], *, patient: bool = True) -> list[str]:
+        """Forget these words under every reading, and that they were hidden. Returns those that were known."""
+        with self._database.writing(patient=patient) as connection:
+            connection.execute("CREATE TEMP TABLE doomed (text TEXT PRIMARY KEY)")
+            connection.executemany("INSERT OR IGNORE INTO doomed VALUES (?)", zip(texts))
+            tables = (table for table, key in schema.KEYS.items() if "text" in key)
+            deletions = (f"DELETE FROM {table} WHERE text IN doomed RETURNING text" for table in tables)
+            known = {text for deletion in deletions for (text,) in connection.execute(deletion).fetchall()}
+            connection.execute("DROP TABLE doomed")
+            connection.execute(_RECOUNT)
+        return sorted(known)
+
+    def forget_everything(self) -> None:
+        """Also from the free space in the file, from any damaged store that was set aside, and from old caches."""
+        self.waiting.clear()
+        remove_token_caches()
+        with self._database.writing() as connection:
+            for table in schema.KEYS:
+                connection.execute(f"DELETE FROM {table}")
+            connection.execute(_RECOUNT)
+        self._database.scrub()
 
 
-def _count_uses(connection: sqlite3.Connection, words: Sequence[Word], each: int) -> None:
-    connection.executemany(_ADD_USES, [(*word.key, each) for word in words])
-    connection.execute("UPDATE totals SET uses = max(uses + ?, 0)", (each * len(words),))
+def _add(connection: sqlite3.Connection, records: Sequence[Record]) -> int:
+    size = "SELECT (SELECT count(*) FROM words) + (SELECT count(*) FROM hidden)"
+    (before,) = connection.execute(size).fetchone()
+    connection.executemany(
+        """INSERT INTO words VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET uses = max(uses, excluded.uses),
+           bonus = max(bonus, excluded.bonus), imported = max(imported, excluded.imported)""",
+        sorted((*Word(r.text, r.syllables).key, r.uses, r.bonus, r.imported) for r in records if not r.hidden),
+    )
+    habits = [(keys, scheme, r.text, r.syllables, strength) for r in records for scheme, keys, strength in r.habits]
+    schema.insert(connection, "habits", sorted(habits))
+    schema.insert(connection, "forms", sorted((r.text, *form) for r in records for form in r.forms))
+    schema.insert(connection, "hidden", sorted((r.text,) for r in records if r.hidden))
+    connection.execute(_RECOUNT)
+    return int(connection.execute(size).fetchone()[0] - before)
 
 
-def _set_habits(connection: sqlite3.Connection, keys: str, rows: Iterable[Sequence[object]]) -> None:
-    connection.execute("DELETE FROM habits WHERE keys = ?", (keys,))
-    connection.executemany("INSERT INTO habits VALUES (?, ?, ?, ?)", rows)
+def _require_words(records: Iterable[Record]) -> None:
+    for record in records:
+        if not (may_be_hidden(record.text) if record.hidden else is_word(record.text, record.syllables)):
+            raise InputError(Notice("{!r} is not a word", record.text))

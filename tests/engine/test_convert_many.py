@@ -14,7 +14,7 @@ from imelm.api import bulk
 from imelm.api.requests import Options, Request
 from imelm.api.worker import Worker
 from imelm.assets import SHIPPED_MODEL
-from imelm.user.dictionary_files import import_file
+from imelm.user.dictionaries import import_file
 
 INPUTS = ["nihao", "nihaoma", ("shizi", "非洲草原上的"), "zhrmghg", ("shi", "请把", "卷交上来"), "Xi'an", ("shizi", "")]
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from gui.window.settings_dialog import SettingsDialog
 from gui.window.words_dialog import WordsDialog
 from imelm.user.settings_file import load_settings
-from imelm.user.store import Record
+from imelm.user.records import Record
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 

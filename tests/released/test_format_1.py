@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import imelm
-from imelm.user.dictionary_files import import_file
+from imelm.user.dictionaries import import_file
 from imelm.user.settings_file import load_settings
 from training.export.onnx_file import export, restore
 from training.models.checkpoint import load_checkpoint

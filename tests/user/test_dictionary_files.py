@@ -2,7 +2,7 @@ import pytest
 
 import imelm
 from imelm.errors import InputError
-from imelm.user.dictionary_files import export_file, import_file
+from imelm.user.dictionaries import export_file, import_file
 
 WORDS = {("女孩", "nv hai"), ("西安银行", "xi an yin hang")}
 FILES = {
@@ -41,7 +41,7 @@ def test_skipped_lines_are_reported_by_number(store, tmp_path):
         "...",
         "你好\tni hao",
         "你好\tni",
-        "T恤",
+        "T恤\tti",
         "ni \t尼\tc=-1",
         "好\thao\tc=x",
         "好'; DROP--",
@@ -53,10 +53,10 @@ def test_skipped_lines_are_reported_by_number(store, tmp_path):
     assert "deleted" in dict(report.skipped)[7]
 
 
-def test_another_encoding_must_be_named_and_nothing_is_half_imported(store, tmp_path):
+def test_a_file_in_two_encodings_is_refused_and_nothing_is_half_imported(store, tmp_path):
     path = tmp_path / "dictionary.txt"
-    path.write_bytes("你好\n".encode() + "再见\n".encode("gbk"))
-    with pytest.raises(InputError, match="not utf-8"):
+    path.write_bytes("你好\n".encode() * 9 + "再见\n".encode("gbk"))
+    with pytest.raises(InputError, match="not .* text"):
         import_file(store, path)
     assert store.records() == []
     assert imported(store, tmp_path, FILES["plain list"], "gb18030").added == 2
@@ -103,7 +103,7 @@ def test_export_then_import_gives_the_same_store(typist, store, tmp_path):
     export_file(store, tmp_path / "all.txt")
     with imelm.UserStore(tmp_path / "other.sqlite") as other:
         assert import_file(other, tmp_path / "all.txt").skipped == []
-        assert (other.records(), other.summary()) == (store.records(), store.summary())
+        assert (other.records(), other.summary().weight) == (store.records(), store.summary().weight)
         assert other.habit("xi'an").text == "锡安"
     with pytest.raises(InputError, match="the store itself"):
         export_file(store, store.path)

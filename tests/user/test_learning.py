@@ -12,7 +12,7 @@ import pytest
 import imelm
 from imelm.errors import StoreError
 from imelm.pinyin.lexicon import load_lexicon
-from imelm.user.store import Record
+from imelm.user.records import Record
 
 NAME = "甄玮琪"
 

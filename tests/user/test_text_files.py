@@ -52,3 +52,10 @@ def test_other_bytes_are_refused_by_name(encoding, cause):
     with pytest.raises(InputError, match=cause):
         list(read_lines(io.BytesIO(data), "file", encoding))
     assert decode(data, "file", "big5").text.startswith("請把")
+
+
+def test_utf_8_is_never_taken_for_gbk():
+    text = '[shortcuts]\na = "💤"\nb = "\U0001fa8f"\n'
+    assert decode(text.encode(), "file").text == text
+    with pytest.raises(InputError, match="not utf-8"):
+        decode("一时一刻\n西安银行\n".encode()[1:], "file")
