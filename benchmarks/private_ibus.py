@@ -14,7 +14,7 @@ _CAPABILITIES = 1 | 2 | 4 | 8 | 32  # preedit, auxiliary text, lookup table, foc
 
 
 class PrivateIBus(PrivateDesktop):
-    without: tuple[str, ...] = ("panel", "config", "emoji-extension")
+    options = ("--panel=disable", "--config=disable", "--emoji-extension=disable")
 
     def set_up(self) -> None:
         super().set_up()
@@ -25,7 +25,7 @@ class PrivateIBus(PrivateDesktop):
             "QT_IM_MODULE": "ibus",
         }
         self.run(*IMELM, "ibus", "install")
-        self.daemon = self.start("ibus-daemon", "--cache=none", *(f"--{part}=disable" for part in self.without))
+        self.daemon = self.start("ibus-daemon", "--cache=none", *self.options)
         wait_for(lambda: ":" in self.run("ibus", "address"))
         self.address = self.run("ibus", "address")
 

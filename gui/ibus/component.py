@@ -39,9 +39,12 @@ def install(model: Path | None) -> str:
     )
 
 
+def installed_files() -> list[Path]:
+    return [folder / _FILE_NAME for folder in _folders() if (folder / _FILE_NAME).exists()]
+
+
 def uninstall() -> str:
-    found = [folder / _FILE_NAME for folder in _folders() if (folder / _FILE_NAME).exists()]
-    if not found:
+    if not (found := installed_files()):
         return "imelm is not installed in IBus."
     try:
         found[0].unlink()
