@@ -7,14 +7,13 @@ from imelm.candidates.search import Search
 from imelm.candidates.segmentations import competing_segmentations
 from imelm.lm.model import ModelPath, load_model
 from imelm.lm.prediction import next_words
-from imelm.lm.ranking import character_log_probs
 from imelm.lm.state_cache import PrefixTree
 from imelm.pinyin.schemes import SCHEMES, Scheme
 from imelm.search.cache_model import CacheModel
 from imelm.search.continuations import continuation_scores
 from imelm.search.decoder import Decoder
 from imelm.search.hypothesis import Column
-from imelm.search.lattice import load_lattice
+from imelm.search.lattice import load_lattice, load_spelling
 from imelm.search.scoring import Scorer
 from imelm.search.words import word_sources
 from imelm.search.words.user_lexicon import UserLexicon
@@ -35,10 +34,10 @@ class Converter:
         tuning: Tuning = Tuning(),
     ) -> None:
         """Candidates are always in simplified script; `script` only lets in the readings of its region."""
-        self._model = load_model(model)
+        spelling = load_spelling(SCHEMES[scheme] if isinstance(scheme, str) else scheme, frozenset(fuzzy), tuning)
+        self._model = load_model(model)  # second, since another thread may be loading it meanwhile
         self._script, self.tuning = script, tuning
-        scheme = SCHEMES[scheme] if isinstance(scheme, str) else scheme
-        self.lattice = load_lattice(self._model, scheme, frozenset(fuzzy), tuning)
+        self.lattice = load_lattice(self._model.vocabulary, spelling, tuning)
         self._sources = word_sources(self.lattice, tuning, script, user_lexicon)
         self._tree = PrefixTree(self._model, tuning.context_tokens)
         self._before = self._after = ""
@@ -118,11 +117,6 @@ class Converter:
             search.rescorer,
             lambda: self._untaught_decoder(search.scorer),
         )
-
-    def character_log_probs(self, text: str) -> list[float]:
-        self._ready()
-        [[(_, terms)]] = character_log_probs(self._model, self.lattice.lexicon, [text], self._tree.root)
-        return list(terms.tolist())
 
     def predict(self, limit: int, least: float = 0) -> list[Prediction]:
         """The likeliest next words, down to a probability of `least`."""

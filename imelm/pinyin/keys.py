@@ -8,6 +8,7 @@ from imelm.pinyin.spelling import Spelling
 
 _TONE_MARKS = dict.fromkeys(map(ord, "\u0300\u0301\u0304\u0306\u030c"))
 _MIXED_CASE = re.compile(r"(?:[a-z;'\s]|[A-Z][0-9]*)*")
+_ACRONYM = re.compile("[A-Z](?:[A-Z]|$)")
 _BREAK = re.compile(r"(?:(?<=[a-z])[0-5](?![0-9])|[\s'’‘\-\ufeff])+")
 
 
@@ -26,8 +27,9 @@ def keys_with_capitals(written: str, spelling: Spelling) -> str:
     """As `normalise_keys`, but capitals stay unless they are only a way to write pinyin: NIHAO, Běijīng, Ni Hao."""
     if _MIXED_CASE.fullmatch(written) and written not in (written.lower(), written.upper()):
         keys = re.sub(r"[\s']+", "'", written).strip("'")
-        if not all(map(spelling.spells, keys.lower().split("'"))):
-            return keys
+        for word in keys.split("'"):
+            if not spelling.spells(word.lower()) or (_ACRONYM.search(word) and not word.isupper()):
+                return keys
     return normalise_keys(written, spelling.scheme.letters)
 
 

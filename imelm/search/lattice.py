@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from imelm.lm.model import Floats, Model
+from imelm.lm.model import Floats
 from imelm.lm.tokens import FIRST_HAN, LATIN, RARE, Vocabulary
 from imelm.loading import loaded_once
 from imelm.pinyin.capitals import verbatim_match
@@ -202,6 +202,10 @@ class Lattice:
 
 
 @loaded_once
-def load_lattice(model: Model, scheme: Scheme, fuzzy: frozenset[str], tuning: Tuning) -> Lattice:
-    lexicon = load_lexicon()
-    return Lattice(lexicon, model.vocabulary, Spelling(lexicon.syllables, scheme, fuzzy, tuning), tuning)
+def load_spelling(scheme: Scheme, fuzzy: frozenset[str], tuning: Tuning) -> Spelling:
+    return Spelling(load_lexicon().syllables, scheme, fuzzy, tuning)
+
+
+@loaded_once
+def load_lattice(vocabulary: Vocabulary, spelling: Spelling, tuning: Tuning) -> Lattice:
+    return Lattice(load_lexicon(), vocabulary, spelling, tuning)

@@ -254,7 +254,14 @@ def test_capitals_stand_for_themselves(keys, pieces, scheme):
 
 
 @pytest.mark.parametrize(
-    "written, keys", [("NIHAO", "nihao"), ("Ni3 Hao3", "ni'hao"), ("Běijīng", "beijing"), ("A4 zhi", "A4'zhi")]
+    "written, keys",
+    [
+        ("NIHAO", "nihao"),
+        ("Ni3 Hao3", "ni'hao"),
+        ("Běijīng", "beijing"),
+        ("A4 zhi", "A4'zhi"),
+        ("yongAIxie", "yongAIxie"),
+    ],
 )
 def test_capitals_that_only_write_pinyin_are_dropped(written, keys):
     assert keys_with_capitals(written, Converter().lattice.spelling) == keys
