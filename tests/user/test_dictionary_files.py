@@ -56,7 +56,7 @@ def test_skipped_lines_are_reported_by_number(store, tmp_path):
 def test_a_file_in_two_encodings_is_refused_and_nothing_is_half_imported(store, tmp_path):
     path = tmp_path / "dictionary.txt"
     path.write_bytes("你好\n".encode() * 9 + "再见\n".encode("gbk"))
-    with pytest.raises(InputError, match="not .* text"):
+    with pytest.raises(InputError, match="not utf-8"):
         import_file(store, path)
     assert store.records() == []
     assert imported(store, tmp_path, FILES["plain list"], "gb18030").added == 2
