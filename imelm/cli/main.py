@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import imelm
-from imelm.cli import convert_and_rank, desktop, dictionary
+from imelm.cli import convert_and_rank, desktop, dictionary, doctor, rime
 from imelm.errors import ImelmError
 
 
@@ -36,7 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"imelm {imelm.__version__}")
     parser.set_defaults(run=_window)
     commands = parser.add_subparsers(title="commands")
-    for module in (convert_and_rank, dictionary, desktop):
+    for module in (convert_and_rank, dictionary, desktop, rime, doctor):
         module.add_commands(commands)
     return parser
 
