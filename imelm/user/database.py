@@ -138,17 +138,23 @@ class Database:
         """A file that cannot be migrated just now is read from a copy."""
         try:
             return self._open(patient)
-        except sqlite3.OperationalError as error:
+        except sqlite3.OperationalError:
             self._disconnect()
-            # With no log beside it, a file of format 1 can be read without making one.
-            as_it_is = "" if self._companions() else "?immutable=1"
-            with closing(_connect(self.path.absolute().as_uri() + as_it_is)) as original:
-                if self._version(original) != 1:
-                    raise error
-                self._connection, self._is_copy = _connect(":memory:"), True
-                original.backup(self._connection)
-            self._make_current(self._connection)
-            return self._connection
+            with suppress(sqlite3.Error):
+                if copy := self._migrated_copy():
+                    return copy
+            raise
+
+    def _migrated_copy(self) -> sqlite3.Connection | None:
+        # With no log to apply, a file of format 1 can be read without making room for one.
+        has_log = any(part.stat().st_size for part in self._companions() if not part.name.endswith("-shm"))
+        with closing(_connect(self.path.absolute().as_uri() + ("" if has_log else "?immutable=1"))) as original:
+            if self._version(original) != 1:
+                return None
+            self._connection, self._is_copy = _connect(":memory:"), True
+            original.backup(self._connection)
+        self._make_current(self._connection)
+        return self._connection
 
     def _make_current(self, connection: sqlite3.Connection) -> int:
         """Returns the format that it found, or 0 for a blank file."""

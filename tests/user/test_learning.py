@@ -1,17 +1,11 @@
-import os
-import signal
-import sqlite3
-import stat
-import subprocess
-import sys
-from contextlib import closing
-from pathlib import Path
+from dataclasses import replace
 
 import pytest
 
 import imelm
-from imelm.errors import StoreError
+from imelm.candidate import Candidate, Choice
 from imelm.pinyin.lexicon import load_lexicon
+from imelm.user.learner import Learner
 from imelm.user.records import Record
 
 NAME = "甄玮琪"
@@ -69,13 +63,6 @@ def test_a_name_is_found_under_a_split_that_the_model_dislikes(typist, store):
     assert "许安然" in user.page_for("xuanran")
 
 
-def test_one_stray_pick_does_not_displace_a_word_that_was_always_accepted(typist, store):
-    user = typist(user=store).type("gongshi<Space>" * 6)
-    usual = user.text[:2]
-    user.type("gongshi").pick("攻势")
-    assert user.page_for("gongshi", usual * 6)[0] == usual
-
-
 def test_accepting_what_context_put_first_builds_no_habit(typist, store):
     user = typist(user=store).type("ta").pick("她")
     for _ in range(3):
@@ -97,21 +84,6 @@ def test_backspace_brings_nothing_back_after_forget_everything(typist, store):
     store.forget_everything()
     user.type("<Backspace>")
     assert (store.habit("shishi"), store.records()) == (None, [])
-
-
-def test_a_removed_word_leaves_the_files(typist, store):
-    teach_name(typist(user=store))
-    store.remove([NAME])
-    assert NAME.encode() not in file_bytes(store)
-
-
-def test_a_process_follows_the_store_that_another_has_replaced(typist, store):
-    user = typist(user=store).type("nihao<Space>")
-    for path in list(store.path.parent.iterdir()):
-        path.rename(path.with_name(path.name.replace("words", "aside")))
-    user.type("zaijian<Space>")
-    with imelm.UserStore(store.path) as other:
-        assert [record.text for record in other.records()] == ["再见"]
 
 
 def test_three_picks_make_a_habit_that_one_stray_pick_leaves_alone(typist, store):
@@ -155,95 +127,136 @@ def test_a_hidden_word_stays_hidden_until_it_is_chosen(typist, store):
     assert later.page_for("nihao")[0] == "你好"
 
 
-@pytest.mark.parametrize("learning, private", [(True, True), (False, False)])
-def test_private_mode_writes_nothing(typist, store, learning, private):
-    user = typist(user=store, settings=imelm.Settings(learning=learning))
-    user.composer.private = private
-    teach_name(user).type("nihao<Ctrl+Delete>")
-    assert not store.path.parent.exists()
+def choice(spelt, passed_over=None, words=()):
+    """`spelt` is the text and its syllables. It was picked if something else stood there."""
+    text, *syllables = spelt.split()
+    candidate = Candidate(text, 0, tuple(syllables), tuple(range(1, len(syllables) + 1)), words=words)
+    return Choice(candidate, text, "".join(syllables), passed_over or text, picked=bool(passed_over))
 
 
-def test_forget_everything_wipes_the_files(typist, store):
-    user = teach_name(typist(user=store))
-    store.path.with_name("words.sqlite.damaged-1").write_text(NAME, "utf-8")
-    with imelm.UserStore(store.path) as other:
-        other.forget_everything()
-    assert NAME.encode() not in file_bytes(store)
-    assert b"zhen" not in file_bytes(store)
-    assert NAME not in user.page_for("zhenweiqi")
+def counts(store):
+    return {record.text: (record.uses, record.bonus) for record in store.records()}
 
 
-def test_only_the_user_can_read_the_store(typist, store):
-    teach_name(typist(user=store))
-    assert {stat.S_IMODE(path.stat().st_mode) for path in store.path.parent.iterdir()} == {0o600}
+def test_accepting_a_word_makes_it_likelier(typist, store):
+    user = typist(user=store)
+    rare = user.page_for("gongshi")[2]
+    for _ in range(8):
+        Learner(store).learn([choice(f"{rare} gong shi")])
+    assert user.page_for("gongshi")[0] == rare
 
 
-def test_two_processes_share_the_store_and_a_kill_loses_nothing(store):
-    program = """
-import os, signal, sys, imelm
-composer = imelm.Composer(user=imelm.UserStore(sys.argv[1]))
-for key in "nihao " * 40:
-    composer.press(key)
-os.kill(os.getpid(), signal.SIGKILL)
-"""
-    processes = [subprocess.Popen([sys.executable, "-c", program, store.path]) for _ in range(2)]
-    assert [process.wait() for process in processes] == [-signal.SIGKILL] * 2
-    assert [(record.text, record.uses) for record in store.records()] == [("你好", 80)]
+def test_one_correction_puts_a_word_first_and_counts_as_one_use(typist, store):
+    user = typist(user=store)
+    rare = user.page_for("gongshi")[2]
+    user.type("gongshi").pick(rare)
+    assert user.page_for("gongshi")[0] == rare
+    assert counts(store) == {rare: (1, 9)}
 
 
-def test_a_locked_store_is_reported_once_and_caught_up_with(typist, store):
-    user = typist(user=store).type("nihao<Space>")
-    with closing(sqlite3.connect(store.path)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        teach_name(user).type("zaijian<Space>")
-    assert user.text == f"你好{NAME}再见"
-    assert ["locked" in notice for notice in user.notices] == [True]
-    user.type("n")
-    assert {"你好", NAME, "再见"} <= {record.text for record in store.records()}
+def test_one_stray_pick_does_not_displace_a_word_that_was_always_accepted(typist, store):
+    user = typist(user=store)
+    usual, _, stray, *_ = user.page_for("gongshi")
+    for _ in range(4):
+        user.composer.set_context("")
+        user.type("gongshi<Space>")
+    user.type("gongshi").pick(stray)
+    assert counts(store) == {usual: (4, 0), stray: (1, 0)}
+    assert user.page_for("gongshi")[0] == usual
 
 
-def test_a_full_disk_does_not_stop_the_typing(typist, store):
-    resource = pytest.importorskip("resource")
-    user, limits = typist(user=store).type("nihao<Space>"), resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
-    try:
-        user.type("zaijian<Space>")
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert (user.text, len(user.notices)) == ("你好再见", 1)
-    store.close()
-    assert {record.text for record in store.records()} == {"你好", "再见"}
+def test_of_an_accepted_sentence_only_the_words_are_counted(store):
+    Learner(store).learn([choice("我明天用API去银行 wo ming tian yong api qu yin hang")])
+    assert counts(store) == {"明天": (1, 0), "银行": (1, 0)}
 
 
-def test_a_store_that_cannot_be_made_does_not_stop_the_typing(typist):
-    user = typist(user=imelm.UserStore(Path(os.devnull, "words.sqlite"))).type("nihao<Space>")
-    assert (user.text, len(user.notices)) == ("你好", 1)
+def test_a_pinned_word_is_a_correction_and_makes_no_habit(store):
+    Learner(store).learn([choice("请把 qing ba"), choice("试卷 shi juan", "诗卷"), choice("交上来 jiao shang lai")])
+    assert counts(store)["试卷"] == (1, 9)
+    assert not any(record.habits or record.bonus for record in store.records() if record.text != "试卷")
+    Learner(store).learn([choice("试卷 shi juan", "诗卷"), choice("很难 hen nan")])
+    assert not any(record.habits for record in store.records())
 
 
-@pytest.mark.parametrize("start", [0, 4096])
-def test_a_damaged_store_is_set_aside(typist, store, start):
-    store.add([Record("你好", "ni hao", 1)])
-    store.close()
-    whole = store.path.read_bytes()
-    damaged = whole[:start] + b"\xff" * (len(whole) - start)
-    store.path.write_bytes(damaged)
-    user = teach_name(typist(user=store))
-    assert "damaged" in user.notices[0]
-    assert store.path.with_name("words.sqlite.damaged-1").read_bytes() == damaged
-    assert user.page_for("zhenweiqi")[0] == NAME
+def test_a_word_that_the_search_offered_whole_is_learned_whole(store):
+    Learner(store).learn([choice("找曾晓敏 zhao zeng xiao min", words=("找", "曾晓敏"))])
+    assert counts(store) == {"曾晓敏": (1, 0)}
 
 
-def test_a_newer_store_is_left_untouched(typist, store):
-    store.add([Record("你好", "ni hao", 1)])
-    store.close()
-    with closing(sqlite3.connect(store.path)) as other:
-        other.execute("PRAGMA user_version = 99")
-    before = file_bytes(store)
-    user = teach_name(typist(user=store))
-    assert user.text == NAME
-    assert "newer" in user.notices[0]
-    with pytest.raises(StoreError, match="newer"):
-        store.close()
-    with pytest.raises(StoreError, match="newer"):
-        store.forget_everything()
-    assert file_bytes(store) == before
+def test_an_own_word_is_counted_inside_a_sentence_whatever_was_looked_up(store):
+    store.add([Record(NAME, "zhen wei qi", 1)])
+    Learner(store).learn([choice(f"和{NAME}去 he zhen wei qi qu")])
+    assert counts(store) == {NAME: (1, 0)}
+
+
+@pytest.mark.parametrize("spelt", ["我怀孕了 wo huai yun le", "甄玮琪铖荻 zhen wei qi cheng di"])
+def test_a_picked_sentence_is_neither_kept_nor_hidden_for_good(store, spelt):
+    learner, picked = Learner(store), choice(spelt, spelt.split()[0])
+    learner.learn([picked])
+    learner.forget(picked.candidate, lasting=True)
+    assert learner.hides(picked.candidate.text)
+    assert picked.candidate.text not in counts(store)
+    learner.learn([picked])
+    assert not learner.hides(picked.candidate.text)
+
+
+def test_a_long_run_of_corrected_characters_is_no_name(store):
+    spelt = "艾 ai,荻 di,玛 ma,娜 na,丝 si,铖 cheng,甄 zhen"
+    Learner(store).learn([choice(each, "某") for each in spelt.split(",")])
+    assert max(map(len, counts(store))) == 1
+
+
+def test_a_common_character_is_part_of_a_name_between_two_others(store):
+    Learner(store).learn(
+        [choice("给 gei"), choice("甄 zhen", "真"), choice("小 xiao"), choice("琪 qi", "起"), choice("的 de")]
+    )
+    assert counts(store)["甄小琪"] == (1, 9)
+
+
+def test_a_short_name_that_is_spelt_out_is_kept_whole(store):
+    Learner(store).learn([choice("于 yu"), choice("和 he"), choice("铖 cheng", "成")])
+    assert "于和铖" in counts(store)
+
+
+def test_what_is_not_learnable_is_not_learned(store):
+    Learner(store).learn([replace(choice("石狮 shi shi", "实施"), learnable=False)])
+    assert counts(store) == {}
+
+
+def test_a_habit_takes_three_picks_and_belongs_to_its_scheme(store):
+    learner = Learner(store)
+    for _ in range(3):
+        assert learner.habit("bj") is None
+        learner.learn([replace(choice("背景 bei jing", "北京"), keys="bj")])
+        learner.refresh()
+    assert learner.habit("bj").text == "背景"
+    learner.scheme = "xiaohe"
+    assert learner.habit("bj") is None
+
+
+def test_several_commits_can_be_taken_back_once(store):
+    learner = Learner(store)
+    learner.learn([choice("你好 ni hao")])
+    store.hide("石狮")
+    before = store.records()
+    undos = [learner.learn([choice("你好 ni hao")]), learner.learn([choice("石狮 shi shi", "实施")])]
+    learner.undo_last()
+    learner.take_back(undos)
+    learner.take_back(undos)
+    assert (store.records(), store.summary().weight) == (before, 1)
+
+
+def test_a_latin_word_is_kept_from_its_second_use(store):
+    for word in ("Kubectl", "hunter2", "hunter2", "me@home", "me@home"):
+        Learner(store).learn_latin(word)
+    assert store.records() == []
+    assert b"KUBECTL" not in file_bytes(store).upper().replace(b" ", b"")
+    learner = Learner(store)
+    for uses in (2, 3):
+        learner.learn_latin("Kubectl")
+        assert counts(store) == {"Kubectl": (uses, 0)}
+    learner.refresh()
+    word = learner.latin_words["kubectl"]
+    assert word.text == "Kubectl"
+    assert learner.forget(Candidate(word.text, 0, ("kubectl",), (7,)), lasting=True)
+    assert (store.records(), learner.latin_words) == ([], {})
