@@ -6,3 +6,4 @@ _PACKAGE = Path(__file__).resolve().parent
 ASSETS = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "assets"
 SHIPPED_MODEL = ASSETS / "chinese.onnx"
 SHIPPED_LEXICON = ASSETS / "lexicon.safetensors"
+SHIPPED_TABLES = ASSETS / "tables.marisa"

@@ -1,0 +1,1 @@
+"""Builds the asset of symbols, emoji, English words and characters by their parts."""
