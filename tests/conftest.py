@@ -21,9 +21,10 @@ def scratch_home(tmp_path, monkeypatch):
 class Typist:
     """A Composer inside the simplest of applications."""
 
-    def __init__(self, context="", **options):
+    def __init__(self, context="", after="", **options):
         self.composer = imelm.Composer(**options)
-        self.composer.set_context(context)
+        self.composer.can_erase = True
+        self.composer.set_context(context, after)
         self.text, self.view, self.notices = "", self.composer.view, []
 
     def type(self, keys):
@@ -32,13 +33,14 @@ class Typist:
             key = name or character
             self._apply(self.composer.press(key))
             if not self.view.handled:
-                typed = {"Space": " ", "Enter": "\n"}.get(key, character)
+                typed = {"Space": " ", "Decimal": ".", "Enter": "\n"}.get(key, character)
                 self.text = self.text[:-1] if key == "Backspace" else self.text + typed
         return self
 
     def _apply(self, view):
         self.view = view
-        self.text += view.commit
+        assert view.erase <= len(self.text)
+        self.text = self.text[: len(self.text) - view.erase] + view.commit
         self.notices += filter(None, [view.notice])
 
     @property

@@ -1,8 +1,15 @@
 """Keys in, views out. The Composer hands each key to its present mode, and reports what came of it."""
 
+import re
 from dataclasses import replace
 
+from imelm.candidate import Candidate
+from imelm.composer.addresses import is_pinyin, may_be_in_name
 from imelm.composer.keymap import Key
+from imelm.composer.latin_words import latin_words_in
+from imelm.composer.modes.focus import Focus, Pinned
+from imelm.composer.modes.literal import Literal
+from imelm.composer.modes.look_up import look_up
 from imelm.composer.modes.mode import Mode, Outcome
 from imelm.composer.modes.pinyin import Pinyin
 from imelm.composer.modes.ready import Ready
@@ -14,6 +21,8 @@ from imelm.translation import NO_NOTICE
 from imelm.user.commands import COMMANDS
 from imelm.user.settings import Settings
 from imelm.user.store import UserStore
+
+_CONVERTIBLE = re.compile(r"[a-z';]*([A-Z][A-Za-z0-9';]*)?")  # digits only after a capital, as in MP3
 
 
 class _Switch:
@@ -59,8 +68,12 @@ class Composer:
                 raise TypeError(f"the context must be a string, not {type(side).__name__}")
         text, sides = self._state.text, (before[-MAX_CONTEXT:], after[:MAX_CONTEXT])
         if sides != (text.before, text.after):
+            # Applications report more or less of their text, so only a difference shows that the cursor has moved.
+            shorter, longer = sorted((sides[0], text.before), key=len)
+            if not longer.endswith(shorter) or len(shorter) < self._state.run.written or sides[1] != text.after:
+                self._state.start_run()
             text.before, text.after = sides
-            self._state.learner.keep_lesson()
+            self._state.learner.keep_last()
             self._refresh()
 
     def press(self, key: str) -> View:
@@ -78,14 +91,25 @@ class Composer:
             raise InputError(f"there is no command called {command!r}")
         return self._handle(Key(commands=(command,)))
 
-    def select(self, place: int) -> View:
-        """Choose the candidate at this place on the page, from 0, as a click does."""
+    def select(self, place: int, page: int | None = None) -> View:
+        """Choose the candidate at this place, from 0, on the page shown or another, as a click does."""
+        if page is not None:
+            if not self.pages(page, 1):
+                return self._take_view()
+            self._mode.turn_to(page)
         self._mode.select(place)
+        self._learn_latin_words()
+        self._state.start_run()
         return self._take_view()
+
+    def pages(self, first: int, count: int) -> list[list[Candidate]]:
+        """Several pages at once, for a grid. The highlight stays where it is."""
+        return self._mode.pages(first, count) if first >= 0 else []
 
     def flush(self) -> View:
         """Commit the preedit as typed, as when the field loses focus."""
         self._mode.flush()
+        self._state.start_run()
         return self._take_view()
 
     def idle(self) -> bool:
@@ -103,42 +127,70 @@ class Composer:
 
     @property
     def _mode(self) -> Mode:
-        state = self._state
-        if state.mode is None:
-            state.mode = Pinyin(state) if state.composition else Ready(state)
-        return state.mode
+        if self._state.mode is None:
+            self._state.mode = _mode_for(self._state)
+        return self._state.mode
 
     def _refresh(self) -> None:
         if self._state.mode:
             self._state.mode.refresh()
 
     def _handle(self, key: Key) -> View:
-        state, outcome = self._state, Outcome.AGAIN
+        state, mode, keys = self._state, self._mode, self._state.composition.keys
         if key.name == "Backspace" and not state.composition:
-            state.learner.undo_lesson()
-        while outcome is Outcome.AGAIN:
-            state.learner.keep_lesson()  # a Backspace after this key would not take the last choice back
-            outcome = self._mode.press(key)
-        if outcome is Outcome.UNUSED and state.text.commit and key.character:
-            state.text.write(key.character)  # some applications would insert the key before the commit
-        elif outcome is Outcome.UNUSED:
-            self._pass_through(key)
-            return self._take_view(handled=False)
-        return self._take_view()
+            state.learner.undo_last()
+        in_run = state.converts and may_be_in_name(key.character)
+        state.run.keys += key.character * in_run
+        state.learner.keep_last()
+        while (outcome := mode.press(key)) is Outcome.AGAIN:
+            state.learner.keep_last()  # a Backspace now would delete this key, not the choice
+            mode = self._mode
+        self._learn_latin_words()
+        handled = outcome is Outcome.USED or self._leave_to_application(key)
+        if keys and state.composition.keys == keys[:-1] and key.name == "Backspace" and state.run.keys.endswith(keys):
+            state.run.keys = state.run.keys[:-1]
+        elif not in_run:
+            state.start_run()
+        return self._take_view(handled=handled)
 
-    def _pass_through(self, key: Key) -> None:
-        """Follow what the application will do, for those that never say what their text is."""
-        text = self._state.text
+    def _learn_latin_words(self) -> None:
+        state, text = self._state, self._state.text
+        for word in latin_words_in(text.before, len(text.commit)) if text.commit and state.may_learn else ():
+            if not (word.islower() and is_pinyin(word, state.conversion.codes)):  # that was only kept with Enter
+                state.run.learned.append(state.learner.learn_latin(word))
+
+    def _leave_to_application(self, key: Key) -> bool:
+        """Follow what it will do, since some never report their text. Returns whether the key was used instead."""
+        state, text = self._state, self._state.text
+        # Some applications would insert the key before the commit; and only the Composer's own text may be erased.
+        if key.character and (text.commit or (state.can_erase and state.run.written and may_be_in_name(key.character))):
+            state.write(key.character)
+            return True
         if key.character or key.name == "Enter":
             text.follow(key.character or "\n")
+            state.run.kept += not state.run.written
         elif key.name == "Backspace":
             text.before = text.before[:-1]
+        return False
 
     def _take_view(self, *, handled: bool = True) -> View:
         state, view = self._state, self.view
-        commit, changes = state.text.take_commit(), state.changed_settings
+        (erase, commit), changes = state.text.take_changes(), state.changed_settings
         notice = state.notice or state.learner.take_notice()
         state.notice, state.changed_settings = NO_NOTICE, {}
-        if commit or notice or changes or not handled:
-            view = replace(view, commit=commit, handled=handled, notice=notice, changed_settings=changes)
+        if commit or erase or notice or changes or not handled:
+            view = replace(view, erase=erase, commit=commit, handled=handled, notice=notice, changed_settings=changes)
         return view
+
+
+def _mode_for(state: State) -> Mode:
+    composition, sentence = state.composition, state.composition.sentence
+    if not composition:
+        return Ready(state)
+    if mode := look_up(state):
+        return mode
+    if not _CONVERTIBLE.fullmatch(composition.keys):
+        return Literal(state)
+    if sentence and composition.is_mending:
+        return Focus(state, sentence, sentence.focus) if sentence.focus else Pinned(state, sentence)
+    return Pinyin(state)

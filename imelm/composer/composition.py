@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from imelm.candidate import Choice
+from imelm.composer.sentence import Sentence
 
 
 @dataclass(slots=True)
@@ -11,6 +12,7 @@ class Composition:
     keys: str = ""  # those that no choice covers yet
     caret: int = 0
     choices: list[Choice] = field(default_factory=list)
+    sentence: Sentence | None = None  # for the keys, while it is being mended
     _edited: bool = False  # since the last choice
 
     def __bool__(self) -> bool:
@@ -20,14 +22,22 @@ class Composition:
     def chosen(self) -> str:
         return "".join([choice.shown for choice in self.choices])
 
+    @property
+    def is_mending(self) -> bool:
+        return bool(self.sentence and (self.sentence.focus or self.sentence.has_pins))
+
     def insert(self, key: str) -> None:
         self._replace(self.caret, self.caret, key)
+
+    def retype(self, keys: str) -> None:
+        self._replace(0, len(self.keys), keys)
 
     def delete(self) -> None:
         self._replace(self.caret, self.caret + 1)
 
     def backspace(self) -> None:
-        if self.choices and (not self.caret or (self.caret == len(self.keys) and not self._edited)):
+        just_chosen = self.caret == len(self.keys) and not self._edited and not self.is_mending
+        if self.choices and (not self.caret or just_chosen):
             self._unchoose()
         elif self.caret:
             self._replace(self.caret - 1, self.caret)
@@ -50,6 +60,7 @@ class Composition:
 
     def choose(self, choice: Choice) -> None:
         self.choices.append(choice)
+        self.sentence = None
         self.keys = self.keys[len(choice.keys) :]
         self.caret, self._edited = len(self.keys), False
 
@@ -66,10 +77,16 @@ class Composition:
     def _replace(self, start: int, end: int, text: str = "") -> None:
         keys = self.keys[:start] + text + self.keys[end:]
         self.keys, self._edited = keys.lstrip("'"), True
+        self._drop_focus()
         self.move(start + len(text) - (len(keys) - len(self.keys)))
         if self.choices and not self.keys:
             self._unchoose()
 
     def _unchoose(self) -> None:
         self.keys = self.choices.pop().keys + self.keys
+        self._drop_focus()
         self.caret, self._edited = len(self.keys), False
+
+    def _drop_focus(self) -> None:
+        if self.sentence:
+            self.sentence.focus = None

@@ -1,70 +1,104 @@
 """Joins the converter, the user's words and script, and the other sources of candidates into one menu."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
 from imelm.candidate import Candidate
 from imelm.candidates.converter import Converter
-from imelm.candidates.sources import clock, emoji, shortcuts
+from imelm.candidates.sources import clock, english, numbers, symbols
+from imelm.candidates.sources.shortcuts import Shortcuts
 from imelm.candidates.sources.source import LEADERS, Kind, Offer, Query, Source
 from imelm.composer.menu import Entry, Menu
 from imelm.lm.model import ModelPath
-from imelm.pinyin.scripts import forms, to_simplified
+from imelm.pinyin.scripts import to_simplified
+from imelm.pinyin.spelling import Match
 from imelm.user.learner import Learner
 from imelm.user.settings import Settings
+
+Sides = tuple[str, str]  # the text before and after the keys
+_IN_USERS_SCRIPT = (Kind.CLOCK, Kind.NUMBER, Kind.SYMBOL_GROUP)  # the other offers are written as they come
 
 
 class Conversion:
     def __init__(self, model: ModelPath, learner: Learner, settings: Settings) -> None:
         self._model, self._learner = model, learner
         self._searched_with: object = None
-        self.context = ""  # as the model reads it
         self.apply(settings)
 
     def apply(self, settings: Settings) -> None:
         self._settings = settings
-        if self._searched_with != (spelling := (settings.scheme, settings.fuzzy)):
-            self._searched_with = spelling
+        self._learner.scheme, self._learner.script = settings.scheme, settings.script
+        if self._searched_with != (searched_with := (settings.spelling, settings.fuzzy, settings.script)):
+            self._searched_with = searched_with
             self.converter = Converter(
-                self._model, scheme=settings.scheme, fuzzy=settings.fuzzy, user_lexicon=self._learner
+                self._model,
+                scheme=settings.spelling,
+                fuzzy=settings.fuzzy,
+                script=settings.script,
+                user_lexicon=self._learner,
             )
-        self._sources: list[Source] = [shortcuts.Shortcuts(settings.shortcut_texts), clock.offers]
-        self._sources += [emoji.offers] * settings.emoji
+        self._sources: list[Source] = [Shortcuts(settings.shortcut_texts), numbers.years, clock.clock]
+        self._sources += english.completions, symbols.symbols, *[symbols.emoji] * settings.emoji
 
-    def set_input(self, before: str, keys: str = "") -> None:
-        self.context = to_simplified(before, self._settings.script)
-        self.converter.set_context(self.context)
-        self.converter.set_keys(keys)
+    @property
+    def codes(self) -> Mapping[str, Match]:
+        """The spellings of the syllables, in the user's scheme."""
+        return self.converter.lattice.spelling.codes
 
-    def menu(self, before: str, keys: str) -> Menu:
-        self.set_input(before, keys)
+    def is_word(self, keys: str) -> bool:
+        """Whether the keys are a common Latin word."""
+        found = self.converter.lattice.lexicon.latin_word(keys.lower())
+        return found is not None and found[1] > self.converter.tuning.common_latin
+
+    def simplified(self, sides: Sides) -> Sides:
+        """As the model reads them."""
+        return to_simplified(sides[0], self._settings.script), to_simplified(sides[1], self._settings.script)
+
+    def set_input(self, sides: Sides, keys: str = "") -> str:
+        """Returns the text before the keys as the model reads it."""
+        before, after = self.simplified(sides)
+        self.converter.set_context(before, after)
+        self.converter.edit_keys(keys)
+        return before
+
+    def menu(self, sides: Sides, keys: str, offers: Sequence[Offer] = ()) -> Menu:
+        before = self.set_input(sides, keys)
         candidates = self._learner.arrange(keys, self.converter.page())
         query = Query(keys, list(islice(candidates, LEADERS)))
-        offers = self._offers(query)
-        entries = self._entries(chain(query.leaders, candidates), offers, keys)
+        entries = self._merged(chain(query.leaders, candidates), [*offers, *self._offers(query)], keys, before)
         return Menu(entries, self._settings.page_size)
 
-    def prediction(self, before: str) -> str:
-        self.set_input(before)
+    def menu_of(self, offers: Iterable[Offer], keys: str) -> Menu:
+        return Menu((self._entry(offer, keys) for offer in offers), self._settings.page_size)
+
+    def entries(self, candidate: Candidate, before: str) -> Iterator[Entry]:
+        """One for each way to write it in the user's script."""
+        for text in self._learner.forms(candidate, before):
+            yield Entry(candidate if text == candidate.text else replace(candidate, text=text), candidate)
+
+    def prediction(self, sides: Sides) -> str:
+        before = self.set_input(sides)
         words = self.converter.predict(1, self.converter.tuning.prediction_threshold)
-        if not words or self._learner.hides(words[0].text):
+        if not words or self._learner.hides(words[0].text) or self.simplified(sides)[1].startswith(words[0].text):
             return ""
-        return forms(words[0].text, self._settings.script, self.context)[0]
+        return self._learner.forms(Candidate(words[0].text, 0, (), ()), before)[0]
 
     def _offers(self, query: Query) -> list[Offer]:
         offers = [offer for source in self._sources for offer in source(query) if not self._learner.hides(offer.text)]
         useful = any(offer.kind is Kind.CLOCK for offer in offers)  # then an emoji would only crowd the page
         return [offer for offer in offers if not (useful and offer.kind is Kind.EMOJI)]
 
-    def _entries(self, candidates: Iterable[Candidate], offers: list[Offer], keys: str) -> Iterator[Entry]:
-        script, before, score = self._settings.script, self.context, 0.0
-        for place, candidate in enumerate(chain(candidates, [None])):
-            for offer in (offer for offer in offers if offer.place == place):
-                text = offer.text if offer.kind is Kind.SHORTCUT else forms(offer.text, script)[0]
-                offered = Candidate(text, score, (keys,), (len(keys),))
-                yield Entry(offered, offered, offer.kind)
-            if candidate:
-                score = candidate.log_prob
-                for text in forms(candidate.text, script, before):
-                    yield Entry(candidate if text == candidate.text else replace(candidate, text=text), candidate)
+    def _merged(self, candidates: Iterable[Candidate], offers: list[Offer], keys: str, before: str) -> Iterator[Entry]:
+        waiting = sorted(offers, key=lambda offer: offer.place)
+        for place, candidate in enumerate(candidates):
+            while waiting and waiting[0].place <= place:
+                yield self._entry(waiting.pop(0), keys)
+            yield from self.entries(candidate, before)
+        yield from (self._entry(offer, keys) for offer in waiting)
+
+    def _entry(self, offer: Offer, keys: str) -> Entry:
+        shown = candidate = Candidate(offer.text, 0, (keys,), (len(keys),), note=offer.note)
+        if offer.kind in _IN_USERS_SCRIPT:
+            shown = next(self.entries(candidate, "")).shown
+        return Entry(shown, candidate, offer.kind)

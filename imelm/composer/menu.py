@@ -51,14 +51,22 @@ class Menu:
         self._reach(max(self.index + step, 0))
 
     def turn(self, pages: int) -> None:
-        if self.has_next_page if pages > 0 else self.page:
+        if pages and self.page + pages >= 0 and self.pages(self.page + pages, 1):
             self._reach(self.start + pages * self._size)
 
+    def pages(self, first: int, count: int) -> list[list[Candidate]]:
+        """Those of these pages that there are. The highlight stays."""
+        self._compute(first + count)
+        starts = range(first * self._size, min((first + count) * self._size, len(self._entries)), self._size)
+        return [[entry.shown for entry in self._entries[start : start + self._size]] for start in starts]
+
     def _reach(self, index: int) -> None:
-        # One past the page, to know whether there is another.
-        wanted = (index // self._size + 1) * self._size + 1
-        self._entries += islice(self._coming, max(wanted - len(self._entries), 0))
+        self._compute(index // self._size + 1)
         self.index = max(min(index, len(self._entries) - 1), 0)
+
+    def _compute(self, pages: int) -> None:
+        """And one entry more, to know whether there is another page."""
+        self._entries += islice(self._coming, max(pages * self._size + 1 - len(self._entries), 0))
 
 
 def _distinct(entries: Iterable[Entry]) -> Iterator[Entry]:

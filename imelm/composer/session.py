@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from imelm.candidate import Candidate
 from imelm.composer.view import Search, View
 from imelm.errors import ImelmError, SettingsError
 from imelm.translation import NO_NOTICE, Notice
@@ -114,8 +115,11 @@ class Field:
     def run(self, command: str) -> View:
         return self._guarded(lambda composer: composer.run(command))
 
-    def select(self, place: int) -> View:
-        return self._guarded(lambda composer: composer.select(place))
+    def select(self, place: int, page: int | None = None) -> View:
+        return self._guarded(lambda composer: composer.select(place, page))
+
+    def pages(self, first: int, count: int) -> list[list[Candidate]]:
+        return self._composer.pages(first, count) if self._composer else []
 
     def flush(self) -> View:
         return self._guarded(lambda composer: composer.flush())

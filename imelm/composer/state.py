@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from imelm.composer import punctuation
+from imelm.composer.addresses import Run, is_dotted_name
 from imelm.composer.composition import Composition
-from imelm.composer.conversion import Conversion
+from imelm.composer.conversion import Conversion, Sides
 from imelm.composer.keymap import Key, Keymap
 from imelm.composer.surroundings import Surroundings
 from imelm.lm.model import ModelPath
@@ -25,6 +26,7 @@ class State:
         self.settings, self.keymap = settings, Keymap(settings)
         self.text = Surroundings()
         self.composition = Composition()
+        self.run = Run()
         self.mode: Mode | None = None  # None until it has been worked out anew from the composition
         self.english = self.caps_lock = self.private = self.can_erase = False
         # For the next view.
@@ -47,9 +49,38 @@ class State:
         self.apply(replace(self.settings, **changes))
         self.changed_settings |= changes
 
+    @property
+    def sides(self) -> Sides:
+        return self.text.before + self.composition.chosen, self.text.after
+
+    def write(self, text: str) -> None:
+        self.text.write(text)
+        self.run.written += len(text)
+
     def end_composition(self, text: str = "") -> None:
         self.composition, self.mode = Composition(), None
-        self.text.write(text)
+        self.write(text)
+
+    def start_run(self) -> None:
+        """After a choice the keys alone no longer tell what was typed; a space keeps such a run from matching."""
+        self.run = Run(" " if self.composition.choices else self.composition.keys)
+
+    @property
+    def may_restore_run(self) -> bool:
+        return (self.can_erase or not self.run.written) and " " not in self.run.keys
+
+    def run_is_name(self) -> bool:
+        """Whether the run is a domain, an address or a file name, and can be put back as it was typed."""
+        return "." in self.run.keys and self.may_restore_run and is_dotted_name(self.run.keys, self.conversion.codes)
+
+    def restore_run(self) -> None:
+        """Make the run's keys the composition, in place of what they have committed and taught."""
+        run = self.run
+        self.text.erase(run.written)
+        self.learner.take_back(run.learned)
+        self.composition = Composition()
+        self.composition.retype(run.keys[run.kept :])
+        self.run = Run(run.keys, run.kept)
 
     def widened(self, text: str) -> str:
         return punctuation.full_width(text) if self.settings.full_width else text

@@ -1,4 +1,4 @@
-"""What the Composer knows of the application's text, and what it is about to write there."""
+"""What the Composer knows of the application's text, and what it is about to change there."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,11 @@ from imelm.composer.view import MAX_CONTEXT
 
 @dataclass(slots=True)
 class Surroundings:
-    before: str = ""  # the cursor, with the commit already in it
+    before: str = ""  # the cursor, with the changes below already in it
     after: str = ""
-    commit: str = ""  # not yet handed to the front end
+    # Not yet handed to the front end.
+    erased: int = 0
+    commit: str = ""
 
     @property
     def ends_in_latin(self) -> bool:
@@ -23,6 +25,11 @@ class Surroundings:
         """The application inserts this by itself."""
         self.before = (self.before + text)[-MAX_CONTEXT:]
 
-    def take_commit(self) -> str:
-        commit, self.commit = self.commit, ""
-        return commit
+    def erase(self, count: int) -> None:
+        if count:
+            self.erased += max(count - len(self.commit), 0)
+            self.before, self.commit = self.before[:-count], self.commit[:-count]
+
+    def take_changes(self) -> tuple[int, str]:
+        changes, self.erased, self.commit = (self.erased, self.commit), 0, ""
+        return changes

@@ -17,6 +17,7 @@ class Search:
     context: str = ""
     keys: str = ""
     text: str = ""  # of the highlighted candidate
+    after: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from gui.window.settings_dialog import SettingsDialog
 from gui.window.words_dialog import WordsDialog
-from imelm.user.settings_file import load_settings
 from imelm.user.records import Record
+from imelm.user.settings_file import load_settings
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 

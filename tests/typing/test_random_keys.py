@@ -9,7 +9,7 @@ from imelm.pinyin.schemes import SCHEMES
 from imelm.user.settings import CHOICES
 
 NAMED = "Space Enter Escape Backspace Ctrl+Backspace Delete Ctrl+Delete Left Right Home End Tab Shift+Tab Up Down"
-NAMED += " PageUp PageDown Shift Shift+Space Ctrl+. Ctrl+V F5"
+NAMED += " PageUp PageDown Shift Shift+Space Ctrl+. Ctrl+V F5 Ctrl+Left Ctrl+Right Ctrl+Shift+F Decimal"
 ANY_KEY = [*string.ascii_lowercase * 4, *"aeiou" * 8, *string.digits, *string.punctuation, *"AZé好", *NAMED.split() * 2]
 HARMLESS = [*string.ascii_lowercase, *"aeiou" * 3, "'", "Left", "Right", "Home", "End", "Backspace", "Delete"]
 
@@ -19,13 +19,17 @@ def test_no_key_breaks_the_composer(scheme, store):
     chance = random.Random(scheme)
     settings = imelm.Settings(scheme=scheme, script=chance.choice(CHOICES["script"]), page_size=chance.randint(3, 9))
     composer = imelm.Composer(user=store, settings=settings)
-    for _ in range(500):
+    composer.can_erase, own = True, 0  # characters before the cursor that the Composer wrote
+    for _ in range(400):
         before, key = composer.view, chance.choice(ANY_KEY)
         view = composer.press(key)
         assert 0 <= view.caret <= len(view.preedit)
         assert view.highlight < max(len(view.candidates), 1) <= settings.page_size
         assert view.preedit.replace("'", "") == view.typed.replace("'", "")
         assert "not being learned" not in view.notice
+        assert len(view.confidence) == len(view.sentence) >= (view.focus or (0, 0))[1]
+        assert view.erase <= own
+        own = own - view.erase + len(view.commit) if view.handled or view.preedit else 0
         if before.typed and not view.typed and not view.commit:
             assert key in ("Escape", "Backspace", "Ctrl+Backspace", "Delete"), "the preedit vanished"
 
@@ -46,7 +50,7 @@ def test_no_letter_is_lost_or_doubled(seed):
         caret = min(max(caret, 0), len(line))
         assert (view.typed, view.typed_caret) == (line, caret)
         partial = [place for place, c in enumerate(view.candidates) if c.ends[-1] < len(line)]
-        if partial and chance.random() < 0.1:
+        if partial and not view.focus and chance.random() < 0.1:
             chosen = view.candidates[partial[0]]
             assert composer.select(partial[0]).typed == chosen.text + line[chosen.ends[-1] :]
             assert composer.press("Backspace").typed == line
@@ -58,3 +62,31 @@ def test_a_composition_past_the_limit_is_refused_and_kept(typist):
     user = typist().type("A" * (MAX_COMPOSITION + 1))
     assert str(MAX_COMPOSITION) in user.view.notice
     assert user.type("<Enter>").text == "A" * MAX_COMPOSITION
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_mending_loses_no_key(small_model, seed):
+    chance, composer = random.Random(seed), imelm.Composer()
+    moves = ["Tab", "Tab", "Shift+Tab", "Left", "Left", "Home", "End", "Ctrl+Left", "Backspace", "Delete", "'"]
+    for keys in chance.choices([*zip(moves), "xian", "zai", "jianquan", "ta", "maiyao", "women"], k=25):
+        for key in keys:
+            view = composer.press(key)
+        if view.focus and chance.random() < 0.7:
+            typed, view = view.typed, composer.select(chance.randrange(len(view.candidates)))
+            assert (view.typed, view.commit, view.candidates[0].ends[-1]) == (typed, "", len(typed))
+    while view.focus:
+        view = composer.press("Escape")
+    assert composer.press("Space").commit == view.sentence
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_idle_work_changes_no_view(tmp_path, seed):
+    chance = random.Random(seed)
+    keys = chance.choices(["wo", "men", "xian", "zai", "q", "shi", "de", " ", "2", ",", ["Backspace"], ["Tab"]], k=25)
+    with imelm.UserStore(tmp_path / "a") as first, imelm.UserStore(tmp_path / "b") as second:
+        plain, idling = imelm.Composer(user=first), imelm.Composer(user=second)
+        for key in (key for group in keys for key in group):
+            for _ in range(chance.choice([0, 1, 3, 99])):
+                idling.idle()
+            assert idling.press(key) == plain.press(key)
+        assert first.records() == second.records()

@@ -13,7 +13,7 @@ SCENARIOS = [block.splitlines() for path in FILES for block in path.read_text("u
 
 
 @pytest.mark.parametrize("lines", SCENARIOS, ids=lambda lines: lines[0].strip("# "))
-def test_scenario(typist, lines):
+def test_scenario(typist, small_model, lines):
     user = typist()
     for line in lines[1:]:
         step, _, value = line.partition(" ")
@@ -23,6 +23,14 @@ def test_scenario(typist, lines):
                 user.composer.settings = imelm.Settings(**tomllib.loads(f"all = {{{value}}}")["all"])
             case "context":
                 user.composer.set_context(value)
+            case "after":
+                user.composer.set_context("", value)
+            case "switch":
+                setattr(user.composer, value, not getattr(user.composer, value))
+            case "focused":
+                assert view.sentence[slice(*view.focus)] == value
+            case "note":
+                assert view.candidates[0].note == value
             case "type":
                 user.type(value)
             case "pick":

@@ -2,6 +2,8 @@
 
 ready          nothing is being composed
 pinyin         keys are converted
+focus          one word of the converted sentence is being mended
+look_up        keys after v or u find numbers, symbols and characters
 literal        keys stay as typed
 waiting        a mark, a prediction or a space that the next key decides
 """

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from imelm.candidate import Candidate
 from imelm.composer.composition import Composition
-from imelm.composer.menu import Menu
+from imelm.composer.menu import Entry, Menu
 from imelm.composer.modes.mode import Mode
 from imelm.composer.state import State
 from imelm.composer.view import View
@@ -13,27 +14,51 @@ MAX_COMPOSITION = 500  # keys
 
 
 class Composing(Mode):
+    labels: tuple[str, ...] = ()  # the keys that choose, if they are not the usual ones
+    focus: tuple[int, int] | None = None
+
     def __init__(self, state: State, menu: Menu) -> None:
         super().__init__(state)
         self.composition, self.menu = state.composition, menu
 
+    @property
+    def leader(self) -> Entry:
+        return self.menu[0]
+
     def syllable_ends(self) -> list[int]:
         return [len(self.composition.keys)]
+
+    def sentence(self) -> tuple[str, tuple[float, ...]]:
+        """The best text for the whole composition, and the confidence in each of its characters."""
+        first, chosen = self.leader.shown, self.composition.chosen
+        text = first.text + self.composition.keys[first.ends[-1] :]
+        confidence = (1.0,) * len(chosen) + first.confidence
+        return chosen + text, confidence + (1.0,) * (len(chosen + text) - len(confidence))
 
     def view(self) -> View:
         menu, composition = self.menu, self.composition
         preedit, caret = composition.preedit(self.syllable_ends())
+        sentence, confidence = self.sentence()
         return View(
             preedit,
             menu.shown,
             caret=caret,
             typed=composition.chosen + composition.keys,
             typed_caret=len(composition.chosen) + composition.caret,
-            labels=self.state.keymap.labels,
+            labels=self.labels or self.state.keymap.labels,
+            sentence=sentence,
+            confidence=confidence,
+            focus=self.focus,
             highlight=menu.index - menu.start,
             page=menu.page,
             more_pages=menu.has_next_page,
         )
+
+    def pages(self, first: int, count: int) -> list[list[Candidate]]:
+        return self.menu.pages(first, count)
+
+    def turn_to(self, page: int) -> None:
+        self.menu.turn(page - self.menu.page)
 
     def insert(self, character: str) -> None:
         if len(self.composition.keys) < MAX_COMPOSITION:
@@ -94,6 +119,12 @@ class Composing(Mode):
 
     def next_page(self) -> None:
         self.menu.turn(1)
+
+    def focus_next(self) -> None:
+        """There is nothing to mend here, but Tab must not take the focus from the field."""
+
+    def focus_previous(self) -> None:
+        self.focus_next()
 
     def forget(self) -> None:
         """There is nothing to forget here, but the key must not delete the application's text."""

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from imelm.candidate import Candidate
 from imelm.composer.keymap import Key
 from imelm.composer.state import State
 from imelm.composer.view import Search, View
@@ -17,8 +18,6 @@ class Outcome(Enum):
 
 
 class Mode:
-    search = Search()
-
     def __init__(self, state: State) -> None:
         self.state = state
 
@@ -45,6 +44,16 @@ class Mode:
     def view(self) -> View:
         return View()
 
+    @property
+    def search(self) -> Search:
+        return Search()
+
+    def pages(self, first: int, count: int) -> list[list[Candidate]]:
+        return []
+
+    def turn_to(self, page: int) -> None:
+        """Where there is a menu."""
+
     def flush(self) -> None:
         """Commit what is shown, as it was typed."""
         state = self.state
@@ -55,8 +64,8 @@ class Mode:
         self.state.mode = None
 
     def idle(self) -> bool:
-        self.state.conversion.set_input(self.state.text.before)
-        return False
+        self.state.conversion.set_input(self.state.sides)
+        return self.state.conversion.converter.idle()
 
     def switch_language(self) -> None:
         self.flush()

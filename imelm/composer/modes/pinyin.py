@@ -1,28 +1,35 @@
 """Keys that are being converted."""
 
 from imelm.candidate import Choice
-from imelm.candidates.sources.source import Kind
-from imelm.composer import punctuation
+from imelm.candidates.sources.source import Kind, Offer
+from imelm.composer import addresses
 from imelm.composer.keymap import Key
+from imelm.composer.menu import Menu
 from imelm.composer.modes.composing import Composing
 from imelm.composer.modes.literal import Literal
 from imelm.composer.modes.mode import Outcome
-from imelm.composer.modes.waiting import Predicting
+from imelm.composer.modes.waiting import Predicting, WaitingSpace
+from imelm.composer.sentence import Sentence, syllables_of
 from imelm.composer.state import State
 from imelm.composer.view import Search
 from imelm.translation import Notice
 
+_JOINING = "-+#&._"  # after a capitalised word, these go on with it: GPT-4, C++, Node.js
+
 
 class Pinyin(Composing):
-    def __init__(self, state: State) -> None:
-        composition = state.composition
-        super().__init__(state, state.conversion.menu(state.text.before + composition.chosen, composition.keys))
+    def __init__(self, state: State, menu: Menu | None = None) -> None:
+        self._is_name = state.run_is_name()
+        self._has_turned_page = False
+        as_typed = [Offer(state.run.keys, Kind.AS_TYPED)] if self._is_name else []
+        super().__init__(state, menu or state.conversion.menu(state.sides, state.composition.keys, as_typed))
 
     @property
-    def search(self) -> Search:  # type: ignore[override]
+    def search(self) -> Search:
         entry = self.menu.highlighted
         text = entry.candidate.text if entry.kind is Kind.CONVERTED else ""
-        return Search(self.state.conversion.context, self.composition.keys, text)
+        before, after = self.state.conversion.simplified(self.state.sides)
+        return Search(before, self.composition.keys, text, after)
 
     def syllable_ends(self) -> list[int]:
         """As the highlighted candidate splits the keys; where it stops, as the first one does."""
@@ -30,21 +37,28 @@ class Pinyin(Composing):
         return [*ends, *(end for end in self.menu[0].shown.ends if end > ends[-1])]
 
     def idle(self) -> bool:
-        return False
+        return self.state.conversion.converter.idle()
+
+    def takes_as_text(self, key: Key) -> bool:
+        """Some keys that usually choose or turn the page can only be meant as text here."""
+        character = key.character
+        if _is_digit(character):
+            return bool(self._capitalised_word()) or self.state.run_is_name()
+        if character == ";":
+            return self._spells(character)
+        if character == "." and (self._is_name or self.composition.keys == "www" or self._capitalised_word()):
+            return True
+        return bool(character) and "previous_page" in key.commands and not (self.menu.page or self._has_turned_page)
 
     def type(self, key: Key) -> Outcome:
-        composition, character = self.composition, key.character
-        before = composition.keys[: composition.caret]
-        if character == "'":
-            if before and not before.endswith("'"):
-                self.insert(character)
-        elif self._spells(character):
+        state, composition, character = self.state, self.composition, key.character
+        if self._spells(character) or (_is_digit(character) and self._capitalised_word()):
             self.insert(character)
-        elif character in "0123456789":
-            pass
-        elif not composition.choices and punctuation.is_address(before + character):
-            self.state.mode = literal = Literal(self.state)
-            literal.insert(character)
+        elif character == "'" and not (state.mark_of(key) == "’" and self._capitalised_word()):
+            if composition.keys[: composition.caret][-1:] not in ("", "'"):
+                self.insert(character)
+        elif self._turns_literal(character):
+            Literal(state).append(character)
         else:
             self.choose()
             return Outcome.AGAIN
@@ -52,29 +66,90 @@ class Pinyin(Composing):
 
     def _spells(self, character: str) -> bool:
         """Where a semicolon is a letter, it is only ever the second one of a syllable."""
-        spelling = self.state.conversion.converter.lattice.spelling
+        if character != ";":
+            return character.isascii() and character.isalpha()
         typed = self.composition.keys[: self.composition.caret].rpartition("'")[2]
-        if character == ";":
-            return bool(len(typed) % 2) and typed[-1] + character in spelling.codes
-        return character in spelling.scheme.letters
+        return bool(len(typed) % 2) and typed[-1] + character in self.state.conversion.codes
+
+    def _capitalised_word(self) -> str:
+        """The one that the keys end in, as the first candidate reads them."""
+        keys, first = self.composition.keys, self.leader.candidate
+        word = first.syllables[-1] if self.composition.caret == len(keys) else ""
+        return word if word != word.lower() and keys.endswith(word) and first.text.endswith(word) else ""
+
+    def _turns_literal(self, character: str) -> bool:
+        """If so, the composition is left with the keys that stay as typed."""
+        state, composition = self.state, self.composition
+        if self._is_name and addresses.may_be_in_name(character):
+            state.restore_run()
+            state.composition.backspace()  # the run has the character already
+        elif (word := self._capitalised_word()) and character in _JOINING:
+            state.end_composition(composition.chosen + self.leader.shown.text.removesuffix(word))
+            state.composition.retype(word)
+            state.run = addresses.Run(word + character)
+        elif addresses.opens_url(composition.keys + character):
+            state.run = addresses.Run(composition.keys + character)
+        else:
+            return _is_digit(character) or character in "_@-"
+        return True
+
+    def commit_as_typed(self) -> None:
+        if self._is_name:
+            self.state.restore_run()
+        self.flush()
+
+    def next_page(self) -> None:
+        self._has_turned_page = True
+        super().next_page()
+
+    def focus_next(self) -> None:
+        if sentence := self._sentence_to_mend():
+            sentence.move_focus(1)
+            self.refresh()
+
+    def focus_previous(self) -> None:
+        if sentence := self._sentence_to_mend():
+            sentence.move_focus(-1)
+            self.refresh()
+
+    def _move_caret(self, caret: int) -> None:
+        super()._move_caret(caret)
+        if sentence := self._sentence_to_mend():
+            focus = sentence.focus
+            sentence.focus_at(self.composition.caret)
+            if sentence.focus != focus:
+                self.refresh()
+
+    def _sentence_to_mend(self) -> Sentence | None:
+        """The first converted candidate for all of the keys, unless mending has begun."""
+        composition, keys = self.composition, self.composition.keys
+        if not composition.is_mending:
+            entries = (self.menu[index] for index in range(self.menu.start + len(self.menu.shown)))
+            whole = next((e for e in entries if e.kind is Kind.CONVERTED and e.shown.ends[-1] == len(keys)), None)
+            composition.sentence = whole and Sentence(syllables_of(whole.candidate, keys, whole.shown.text))
+        return composition.sentence
 
     def select(self, place: int) -> Outcome:
         if not 0 <= place < len(self.menu.shown):
             return Outcome.UNUSED
-        self._choose(self.menu.start + place, by_number=True)
+        self.take(self.menu.start + place, by_number=True)
         return Outcome.USED
 
     def choose(self) -> None:
-        self._choose(self.menu.index)
+        self.take(self.menu.index)
 
     def first_character(self) -> None:
-        self._choose(self.menu.index, slice(1))
+        self.take(self.menu.index, slice(1))
 
     def last_character(self) -> None:
-        self._choose(self.menu.index, slice(-1, None))
+        self.take(self.menu.index, slice(-1, None))
 
-    def _choose(self, index: int, part: slice | None = None, *, by_number: bool = False) -> None:
+    def take(self, index: int, part: slice | None = None, *, by_number: bool = False) -> None:
+        """Choose an entry of the menu, or only some of its characters."""
         state, composition, (shown, candidate, kind) = self.state, self.composition, self.menu[index]
+        if kind is Kind.AS_TYPED:
+            self.commit_as_typed()
+            return
         converted, keys = kind is Kind.CONVERTED, composition.keys[: shown.ends[-1]]
         text = shown.text[part] if part and converted else shown.text
         picked = index > 0 or (
@@ -86,14 +161,24 @@ class Pinyin(Composing):
         composition.choose(Choice(candidate, text, keys, passed_over, picked, learnable=converted and not part))
         self.refresh()
         if not composition.keys:
-            if state.may_learn:
-                state.learner.learn(composition.choices)
-            state.end_composition(composition.chosen)
-            state.mode = Predicting(state)
+            self.commit_choices()
+
+    def commit_choices(self) -> None:
+        state, composition = self.state, self.composition
+        if state.may_learn:
+            state.run.learned.append(state.learner.learn(composition.choices))
+        state.end_composition(composition.chosen)
+        state.mode = WaitingSpace(state) if state.text.ends_in_latin else Predicting(state)
 
     def forget(self) -> None:
-        state, (shown, candidate, _) = self.state, self.menu.highlighted
-        forgot = state.learner.forget(candidate, lasting=state.may_learn)
+        state, (shown, candidate, kind) = self.state, self.menu.highlighted
+        if kind is not Kind.CONVERTED:  # it may be an address or the time, which the store must never hold
+            state.learner.hide_for_now(candidate.text)
+        forgot = kind is Kind.CONVERTED and state.learner.forget(candidate, lasting=state.may_learn)
         state.notice = Notice("Forgot {}.", shown.text) if forgot else Notice("Hid {}.", shown.text)
         state.conversion.converter.restart()
         self.refresh()
+
+
+def _is_digit(character: str) -> bool:
+    return character.isascii() and character.isdigit()

@@ -12,10 +12,14 @@ class Ready(Mode):
         state, character = self.state, key.character
         if not state.converts or not character.isascii():
             return self._write(key, character)
-        if character.isalpha() or (character == "@" and state.text.ends_in_latin):
+        if character.isalpha():
             state.learner.refresh()
             state.composition.insert(character)
-            state.mode = None if character.islower() else Literal(state)
+            state.mode = None
+        elif character == "@" and state.text.ends_in_latin:
+            Literal(state).append(character)
+        elif character == "." and punctuation.is_list_number(state.text.before):
+            return self._write(key, character)
         elif (
             character in punctuation.NUMBER_MARKS
             and state.text.before[-1:].isdigit()
@@ -30,5 +34,5 @@ class Ready(Mode):
         """A key that would come out unchanged is left to the application."""
         if (text := self.state.widened(text)) == key.character:
             return Outcome.UNUSED
-        self.state.text.write(text)
+        self.state.write(text)
         return Outcome.USED

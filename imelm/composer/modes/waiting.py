@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from imelm.composer.addresses import may_be_in_name
 from imelm.composer.keymap import Key
 from imelm.composer.modes.mode import Mode, Outcome
 from imelm.composer.state import State
@@ -23,14 +24,20 @@ class WaitingMark(Mode):
         """The mark goes on waiting."""
 
     def flush(self) -> None:
-        self.state.end_composition(self.state.mark_of(self._mark))
+        self._write(self.state.mark_of(self._mark))
+
+    def _write(self, text: str) -> None:
+        state = self.state
+        state.end_composition()
+        # A comma has ended the run of keys, so it is not the next run's to erase.
+        (state.write if may_be_in_name(self._mark.character) else state.text.write)(text)
 
     def press(self, key: Key) -> Outcome:
         if "backspace" in key.commands or "cancel" in key.commands:
             self.state.end_composition()
             return Outcome.USED
         if key.character.isdigit() or key.character == " ":
-            self.state.end_composition(self.state.widened(self._mark.character))
+            self._write(self.state.widened(self._mark.character))
         else:
             self.flush()
         return Outcome.USED if key == self._mark else Outcome.AGAIN
@@ -41,7 +48,7 @@ class Predicting(Mode):
 
     @cached_property
     def _word(self) -> str:
-        return self.state.conversion.prediction(self.state.text.before) if self.state.settings.prediction else ""
+        return self.state.conversion.prediction(self.state.sides) if self.state.settings.prediction else ""
 
     def view(self) -> View:
         return View(prediction=self._word)
@@ -49,7 +56,7 @@ class Predicting(Mode):
     def press(self, key: Key) -> Outcome:
         self.state.mode = None
         if "take_prediction" in key.commands and self._word:
-            self.state.text.write(self._word)
+            self.state.write(self._word)
             self.state.mode = Predicting(self.state)
             return Outcome.USED
         return Outcome.USED if "cancel" in key.commands and self._word else Outcome.AGAIN
@@ -64,5 +71,6 @@ class WaitingSpace(Mode):
     def press(self, key: Key) -> Outcome:
         state = self.state
         starts_name = key.character.isascii() and key.character.isupper()
-        state.end_composition(" " if starts_name and state.text.ends_in_latin and state.converts else "")
+        state.end_composition()
+        state.text.write(" " if starts_name and state.text.ends_in_latin and state.converts else "")
         return Outcome.AGAIN

@@ -1,0 +1,74 @@
+"""Tells when keys that were taken for pinyin turn out to be an address, a domain or a file name."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass, field
+
+from imelm.pinyin.spelling import LONGEST_CODE
+from imelm.user.edit import Undo
+
+# Model-written: the top-level domains and file extensions that people commonly type.
+_SUFFIXES = frozenset(
+    """com net org edu gov info biz cn hk tw mo jp kr sg uk us de fr ru ca au eu io co me ai cc tv app dev xyz top vip
+    tech site online cloud wiki link club shop local
+    txt md rst pdf doc docx xls xlsx ppt pptx csv tsv wps rtf epub tex bib log ini cfg conf toml yaml yml json xml
+    lock env sql db bak tmp dat bin zip rar 7z tar gz bz2 xz tgz iso img exe msi dll so dmg pkg deb rpm apk jar whl
+    png jpg jpeg gif svg webp bmp ico psd heic mp3 mp4 wav flac m4a mov avi mkv ttf otf onnx pt
+    py pyi ipynb js mjs jsx ts tsx vue html htm css scss c h cpp hpp cs java kt go rs rb php lua swift dart sh bat ps1
+    proto gradle cmake""".split()  # noqa: SIM905
+)
+_OPENING = re.compile(r"www\.|(https?|ftps?|file|ssh|mailto):")
+_DOTTED_NAME = re.compile(r"([\w./@+-]*\w)\.([a-z0-9]+)", re.ASCII)
+_IN_NAME = re.compile(r"[\w./@+-]", re.ASCII)
+_NOT_IN_ADDRESS = ',;!"()<>\\^'
+_IN_WORD = "-+#&'._"
+
+
+@dataclass(slots=True)
+class Run:
+    """The keys since the last Space, or the last mark that no address holds, and what has come of them."""
+
+    keys: str = ""
+    kept: int = 0  # the first keys, which went into the text as they were
+    written: int = 0  # characters that the Composer has committed for the others
+    learned: list[Undo | None] = field(default_factory=list)  # from those commits
+
+
+def may_be_in_name(character: str) -> bool:
+    return bool(_IN_NAME.fullmatch(character))
+
+
+def opens_address(keys: str) -> bool:
+    return bool(_OPENING.match(keys)) or "@" in keys
+
+
+def opens_url(keys: str) -> bool:
+    return bool(_OPENING.match(keys))
+
+
+def is_dotted_name(keys: str, codes: Container[str]) -> bool:
+    """`codes` are the spellings of the syllables. `hao.de` is pinyin on both sides, and so is no domain."""
+    if not (found := _DOTTED_NAME.fullmatch(keys)) or found[2] not in _SUFFIXES:
+        return False
+    stem, suffix = found.groups()
+    could_be_pinyin = suffix in codes or len(suffix) == 1
+    return "@" in stem or not (could_be_pinyin and all(is_pinyin(part, codes) for part in re.split(r"[\d.]", stem)))
+
+
+def is_pinyin(letters: str, codes: Container[str]) -> bool:
+    """Whether they split into whole syllables."""
+    ends = {0}
+    for end in range(1, len(letters) + 1):
+        if any(start in ends and letters[start:end] in codes for start in range(end - LONGEST_CODE, end)):
+            ends.add(end)
+    return len(letters) in ends
+
+
+def continues_literal(typed: str, character: str, codes: Container[str]) -> bool:
+    """Whether the character belongs to the word or address that is being typed."""
+    if not character.isascii() or character == " " or typed[-1] + character == "..":
+        return False
+    head, slash, _ = (typed + character).rpartition("/")
+    if opens_address(typed + character) or (slash and any(is_dotted_name(p, codes) for p in head.split("/"))):
+        return character not in _NOT_IN_ADDRESS
+    return character.isalnum() or character in _IN_WORD

@@ -1,0 +1,147 @@
+"""Finds other words for one place in a sentence, and converts the rest again around a word that is pinned."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain, islice
+
+from imelm.candidate import Candidate
+from imelm.composer.conversion import Conversion, Sides
+from imelm.composer.menu import Entry
+from imelm.composer.sentence import Sentence, Syllable, candidate_of, keys_of, syllables_of, text_of
+from imelm.pinyin.keys import shared_length
+
+
+@dataclass(frozen=True)
+class Mending:
+    """Each of these finds the right word more often as it grows, and makes Tab or a pin slower."""
+
+    syllables_after: int = 3  # beyond the focus: searched with it, and read to rank its candidates
+    characters_after: int = 1  # beyond those: only read
+    rescored: int = 40  # words and characters that are ranked by both sides
+    syllables_converted: int = 6  # on each side of a pin or an edit
+
+
+class Mender:
+    """Only the syllables near a change are searched again, so its cost does not grow with the sentence."""
+
+    def __init__(self, conversion: Conversion, sides: Sides, sentence: Sentence, tuning: Mending = Mending()) -> None:
+        self._conversion, self._sentence, self._tuning = conversion, sentence, tuning
+        self._before, self._after = conversion.simplified(sides)
+
+    def alternatives(self, focus: slice) -> Iterator[Entry]:
+        """Words and characters from the start of the focus, under every split, best first by the whole sentence."""
+        syllables, converter, tuning = self._sentence.syllables, self._conversion.converter, self._tuning
+        stop = self._reach(focus.stop, tuning.syllables_after, 1)
+        stretch, (before, after) = syllables[focus.start : stop], self._sides(focus.start, stop)
+        keys, length = keys_of(stretch), focus.stop - focus.start
+
+        def search() -> Iterator[Candidate]:
+            converter.set_context(before, after)
+            converter.set_keys(keys)
+            return (candidate for candidate in converter.page() if len(candidate.words) <= 1)
+
+        words = list(islice(search(), tuning.rescored))
+        rivals = (_changed_opening(rival, stretch, length) for rival in converter.sentences())
+        found = {(c.text, c.ends[-1]): c for c in (candidate_of(stretch[:length]), *filter(None, rivals), *words)}
+        candidates = list(found.values())
+        rests = self._rests(candidates, stretch, before, after)
+        later = search()
+        followers = [rests[candidate.ends[-1]] + after[: tuning.characters_after] for candidate in candidates]
+        scores = converter.continuation_scores(candidates, followers)
+        for candidate in chain(_one_for_each_sentence(candidates, followers, scores), later):
+            yield from self._conversion.entries(candidate, before)
+
+    def _rests(self, found: list[Candidate], stretch: list[Syllable], before: str, after: str) -> dict[int, str]:
+        """By the keys that a candidate uses, the text for the others. Under a new split they must be converted."""
+        ends = accumulate(len(syllable.keys) for syllable in stretch)
+        rests = {end: text_of(stretch[place:]) for place, end in enumerate(ends, 1)}
+        for candidate in found:
+            if (end := candidate.ends[-1]) not in rests:
+                rests[end] = text_of(self._convert(keys_of(stretch)[end:], before + candidate.text, after))
+        return rests
+
+    def pin(self, focus: slice, entry: Entry) -> None:
+        """Put the entry at the start of the focus."""
+        syllables, start = self._sentence.syllables, focus.start
+        new = syllables_of(entry.candidate, keys_of(syllables[start:]), entry.shown.text)
+        stop = start + _syllables_holding(syllables[start:], entry.candidate.ends[-1])
+        old = syllables[start:stop]
+        olds = chain((syllable.pinned_over or syllable.text for syllable in old), "?" * len(new))
+        pinned = [s._replace(confidence=1.0, pinned_over=over) for s, over in zip(new, olds, strict=False)]
+        left_over = keys_of(old)[entry.candidate.ends[-1] :]
+        syllables[start:stop] = pinned
+        stop = start + len(pinned)
+        self._convert_again(stop, self._reach(stop, self._tuning.syllables_converted, 1), left_over)
+        self._convert_again(self._reach(start, self._tuning.syllables_converted, -1), start)
+
+    def follow_edit(self, keys: str) -> None:
+        """Bring the sentence up to date with keys that were edited. A pin holds unless its own keys changed."""
+        syllables = self._sentence.syllables
+        if (old := keys_of(syllables)) == keys:
+            return
+        same_start = shared_length(old, keys)
+        same_end = shared_length(old[same_start:][::-1], keys[same_start:][::-1])
+        start = _syllables_holding(syllables, same_start + 1) - 1
+        stop = max(_syllables_holding(syllables, len(old) - same_end), start)
+        start -= keys[len(keys_of(syllables[:start])) :].startswith("'")  # it belongs to the syllable before
+        start = self._reach(start, self._tuning.syllables_converted, -1)
+        stop = self._reach(stop, self._tuning.syllables_converted, 1)
+        edited = keys[len(keys_of(syllables[:start])) : len(keys) - len(keys_of(syllables[stop:]))]
+        del syllables[start:stop]
+        self._convert_again(start, start, edited)
+
+    def _reach(self, place: int, count: int, direction: int) -> int:
+        """About `count` syllables on from a place, to the edge of a word, but never past a pin."""
+        syllables, limit = self._sentence.syllables, place + direction * count
+        while 0 <= (next_one := place if direction > 0 else place - 1) < len(syllables):
+            far_enough = (place - limit) * direction >= 0 and (place == len(syllables) or syllables[place].starts_word)
+            if far_enough or syllables[next_one].pinned_over is not None:
+                break
+            place += direction
+        return place
+
+    def _sides(self, start: int, stop: int) -> Sides:
+        syllables = self._sentence.syllables
+        return self._before + text_of(syllables[:start]), text_of(syllables[stop:]) + self._after
+
+    def _convert_again(self, start: int, stop: int, first_keys: str = "") -> None:
+        syllables = self._sentence.syllables
+        syllables[start:stop] = self._convert(first_keys + keys_of(syllables[start:stop]), *self._sides(start, stop))
+
+    def _convert(self, keys: str, before: str, after: str) -> list[Syllable]:
+        if not keys:
+            return []
+        converter = self._conversion.converter
+        converter.set_context(before, after)
+        converter.set_keys(keys)
+        shown, best, _ = next(self._conversion.entries(converter.sentences()[0], before))
+        return syllables_of(best, keys, shown.text)
+
+
+def _syllables_holding(syllables: Sequence[Syllable], key_count: int) -> int:
+    """How many of the first syllables it takes to hold so many keys; one more than there are, if they do not."""
+    ends = accumulate((len(syllable.keys) for syllable in syllables), initial=0)
+    return next((count for count, end in enumerate(ends) if end >= key_count), len(syllables) + 1)
+
+
+def _changed_opening(rival: Candidate, stretch: list[Syllable], focus_length: int) -> Candidate | None:
+    """A rival's words up to where it rejoins the present text, if it differs from that inside the focus."""
+    own = syllables_of(rival, keys_of(stretch))
+    if text_of(own[:focus_length]) == text_of(stretch[:focus_length]):
+        return None
+    present = set(zip(accumulate(len(s.keys) for s in stretch), (s.text for s in stretch), strict=True))
+    has_changed = False
+    for place, (end, syllable) in enumerate(zip(rival.ends, own, strict=False)):
+        if has_changed and syllable.starts_word and (end, syllable.text) in present:
+            return replace(candidate_of(own[:place]), corrected=rival.corrected)
+        has_changed |= (end, syllable.text) not in present
+    return rival
+
+
+def _one_for_each_sentence(candidates: list[Candidate], followers: list[str], scores: list[float]) -> list[Candidate]:
+    """Best first. Of those that lead to the same sentence the longest word stays, and the others go to the back."""
+    by_sentence: dict[str, list[Candidate]] = {}
+    for _, index in sorted((-score, index) for index, score in enumerate(scores)):
+        by_sentence.setdefault(candidates[index].text + followers[index], []).append(candidates[index])
+    groups = [sorted(group, key=lambda c: (len(c.words) > 1, -len(c.text))) for group in by_sentence.values()]
+    return [group[0] for group in groups] + [other for group in groups for other in group[1:]]
