@@ -2,7 +2,8 @@ import pytest
 
 import imelm
 from imelm.errors import InputError
-from imelm.user.dictionaries import export_file, import_file
+from imelm.user.dictionaries import add_word, export_file, import_file
+from imelm.user.records import Record
 
 WORDS = {("女孩", "nv hai"), ("西安银行", "xi an yin hang")}
 FILES = {
@@ -107,3 +108,23 @@ def test_export_then_import_gives_the_same_store(typist, store, tmp_path):
         assert other.habit("xi'an").text == "锡安"
     with pytest.raises(InputError, match="the store itself"):
         export_file(store, store.path)
+
+
+def test_no_exported_cell_starts_a_formula(store, tmp_path):
+    store.add([Record(mark + "好", "hao", 1) for mark in "=+-@\"'#"] + [Record("=)", "", hidden=True)])
+    export_file(store, tmp_path / "all.txt")
+    _, *lines = (tmp_path / "all.txt").read_text("utf-8").splitlines()
+    assert not [cell for line in lines for cell in line.split("\t") if cell[0] in '=+-@"']
+    with imelm.UserStore(tmp_path / "other.sqlite") as other:
+        import_file(other, tmp_path / "all.txt")
+        assert other.records() == store.records()
+
+
+def test_a_word_is_added_and_edited_by_hand(typist, store):
+    added = add_word(store, " 甄瑋琪 ")
+    assert typist(user=store).page_for("zhenweiqi")[0] == "甄玮琪"
+    add_word(store, "甄炜琪", "zhēn wěi qí", replacing=added)
+    assert store.records() == [added._replace(text="甄炜琪")]
+    with pytest.raises(InputError, match="one syllable for each"):
+        add_word(store, "甄玮琪", "zhen", replacing=store.records()[0])
+    assert len(store.records()) == 1

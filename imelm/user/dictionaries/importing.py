@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from imelm.errors import InputError
+from imelm.pinyin.scripts import is_simplified, is_traditional
 from imelm.search.words.source import LONGEST_WORD
 from imelm.text_files import decode
 from imelm.translation import Notice
@@ -27,6 +28,7 @@ from imelm.user.store import UserStore
 MAX_BYTES = 200_000_000
 MAX_PHRASES = 5000  # the settings file is read whole whenever it changes
 _SAMPLE = 300  # words by which a file is judged
+_MOST_FOREIGN = 2 / 3  # of those, with codes that are not their pinyin
 _MARKUP = re.compile(r"[<>{}[\]|\\]")  # tells of a web page or program, imported by mistake
 
 
@@ -65,9 +67,10 @@ def import_file(
 
 def add_word(store: UserStore, text: str, pinyin: str = "", replacing: Record | None = None) -> Record:
     """A word that the user enters, in any script. It counts as a correction does; an edited one keeps its counts."""
-    record, *_ = _records(Entry(0, text.strip(), pinyin.split()), Pronouncer())
-    if replacing is None or replacing.text != record.text:
-        record = simplified(record) if are_traditional([record, record]) else record
+    entry = Entry(0, text.strip(), pinyin.split())
+    if any(map(is_traditional, text)) and not any(map(is_simplified, text)):
+        entry = simplified(entry)
+    record, *_ = _records(entry, Pronouncer())
     if replacing is None or replacing.hidden:
         store.add([record := record._replace(bonus=Tuning().correction_uses)])
         return record
@@ -78,6 +81,8 @@ def add_word(store: UserStore, text: str, pinyin: str = "", replacing: Record | 
 
 
 class _Import:
+    """Gathers what a file holds, and the tables that it names."""
+
     def __init__(self, encoding: str | None) -> None:
         self.records: list[Record] = []
         self.phrases: list[Phrase] = []
@@ -87,23 +92,19 @@ class _Import:
     def read(self, path: Path, *, follows_imports: bool = True) -> None:
         data = _bytes_of(path)
         if is_cell_file(data):
-            return self._take(read_cell_file(data, path), path)
-        refuse_known_binary(data, path)
-        # Joined files have byte-order marks in the middle too.
-        content = re.sub("\r\n?", "\n", decode(data, path, self._encoding).text.replace("\ufeff", ""))
-        if "\0" in content.rstrip("\0"):
-            raise InputError(Notice("{} is a binary file of a kind that imelm does not know", path))
-        content = content.rstrip("\0\x1a")
+            self._take(read_cell_file(data, path), path)
+            return
+        content = _text_of(data, path, self._encoding)
         if content.lstrip().startswith(HEADER.strip()):
-            return self._take(read_export(content), path, is_export=True)
-        if not (table := read_rime_table(content)):
+            self._take(read_export(content), path, is_export=True)
+        elif table := read_rime_table(content):
+            self._take(table.items, path)
+            for name, line in table.imports.items() if follows_imports else ():  # like Rime, it goes one level down
+                if (other := path.parent / f"{name}.dict.yaml") != path:
+                    self._read_imported(other, line)
+        else:
             phrases = read_phrases(content, path, self._pronouncer.is_pinyin)
-            return self._take(phrases or read_word_list(numbered_lines(content)), path)
-        self._take(table.items, path)
-        for name in dict.fromkeys(table.imports) if follows_imports else ():  # like Rime, it goes one level down
-            line = content[: content.find(name, content.find("import_tables"))].count("\n") + 1
-            self._read_imported(path.parent / f"{name}.dict.yaml", line)
-        return None
+            self._take(phrases or read_word_list(numbered_lines(content)), path)
 
     def _read_imported(self, path: Path, line: int) -> None:
         """One table that is missing, or of another kind, does not hold up the others."""
@@ -117,29 +118,36 @@ class _Import:
             skipped = [Notice.of_error(error)]
         self.report.skipped[first:] = [Skipped(line, reason) for reason in skipped]
 
-    def _take(self, items: Iterable[Item], path: Path, *, is_export: bool = False) -> None:
-        records, skipped = [], []
+    def _take(self, found: Iterable[Item], path: Path, *, is_export: bool = False) -> None:
+        """An export comes back exactly as it was; any other file is first judged as a whole."""
+        items, records, skipped = list(found), [], []
+        sample = [item for item in items[:: len(items) // _SAMPLE + 1] if isinstance(item, Entry) and not is_export]
+        spelt = [entry for entry in sample if entry.spelling and IDEOGRAPH.search(entry.text)]
+        foreign = sum(not self._pronouncer.is_pinyin(entry.text, " ".join(entry.spelling)) for entry in spelt)
+        if foreign > max(len(sample) * _MOST_FOREIGN, 2):
+            raise InputError(Notice("{} does not seem to hold pinyin: its codes are not how its words are read", path))
+        in_traditional = are_traditional(sample)
         for item in items:
             try:
                 if isinstance(item, Entry):
-                    records += _records(item, self._pronouncer)
+                    records += _records(simplified(item) if in_traditional else item, self._pronouncer)
                 elif isinstance(item, Phrase):
                     self.phrases.append(_checked(item))
                 else:
                     skipped.append(item)
             except InputError as error:
                 skipped.append(Skipped(item.line, Notice.of_error(error)))
-        if not is_export:  # which comes back exactly as it was
-            sample = [record for record in records[:: len(records) // _SAMPLE + 1] if not record.hidden]
-            foreign = sum(self._pronouncer.foreign(record.text, record.syllables.split()) > 0 for record in sample)
-            if foreign > max(len(sample) / 2, 2) or (foreign and len(skipped) > max(len(records), 2)):
-                raise InputError(
-                    Notice("{} does not seem to hold pinyin: its codes are not how its words are read", path)
-                )
-            if are_traditional(sample):
-                records, self.report.simplified = list(map(simplified, records)), True
         self.records += records
         self.report.skipped += sorted(skipped)
+        self.report.simplified |= in_traditional
+
+
+def _text_of(data: bytes, path: Path, encoding: str | None) -> str:
+    refuse_known_binary(data, path)
+    text = decode(data, path, encoding).text.rstrip("\0\x1a")
+    if "\0" in text:
+        raise InputError(Notice("{} is a binary file of a kind that imelm does not know", path))
+    return re.sub("\r\n?", "\n", text.replace("\ufeff", ""))  # joined files have byte-order marks in the middle too
 
 
 def _bytes_of(path: Path) -> bytes:

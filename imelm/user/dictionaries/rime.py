@@ -14,7 +14,7 @@ _AUXILIARY_CODE = re.compile(r";\S*")  # in `sōng;mg`, it tells the character's
 
 class RimeTable(NamedTuple):
     items: Iterator[Item]
-    imports: list[str]  # paths of other tables, without `.dict.yaml`
+    imports: dict[str, int]  # paths of other tables, without `.dict.yaml`, and the lines that name them
 
 
 def read_rime_table(content: str) -> RimeTable | None:
@@ -22,7 +22,11 @@ def read_rime_table(content: str) -> RimeTable | None:
     if not (header := _HEADER.match(content)):
         return None
     lines = numbered_lines(content[header.end() :], header[0].count("\n") + 1)
-    return RimeTable(_items(lines, _listed(header[1], "columns") or _COLUMNS), _listed(header[1], "import_tables"))
+    start = content.find("import_tables:")
+    imports = {
+        name: content.count("\n", 0, content.find(name, start)) + 1 for name in _listed(header[1], "import_tables")
+    }
+    return RimeTable(_items(lines, _listed(header[1], "columns") or _COLUMNS), imports)
 
 
 def _listed(header: str, name: str) -> list[str]:
