@@ -27,6 +27,7 @@ class Tuning:
     recombination_length: int = 4  # characters that make an ending the same
     arc_options: int = 512  # at most; the rarest characters are left to the later pages
     arc_pair_margin: float = 6.0  # how far behind two syllables with swapped letters may look, and be tried
+    boundary_margin: float = 4.0  # in finished good pinyin, how far behind a looser split may look, and be searched
     lookahead_margin: float = 14.0  # a rare first character costs about this much more than a common one
     word_hypotheses: int = 6  # at most, for each key
     context_tokens: int = 64  # fed after a click; more is more accurate, and delays the next key

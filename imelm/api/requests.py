@@ -53,7 +53,7 @@ class Conversion:
         converter = self._converter_for(request)
         if not (keys := keys_with_capitals(request.keys, converter.lattice.spelling)):
             raise InputError("there are no keys to convert")
-        converter.set_keys(keys)
+        converter.set_final_keys(keys)
         return converter.sentences()[: self._options.limit]
 
     def _converter_for(self, request: Request) -> Converter:

@@ -65,6 +65,10 @@ class Converter:
             self._search = None
         self._earlier_columns = ()
 
+    def set_final_keys(self, keys: str) -> None:
+        """`set_keys` when no key will follow. It skips the columns in mid-syllable, which is a third of the work."""
+        self._ready().decoder.set_final_keys(keys)
+
     def edit_keys(self, keys: str) -> None:
         """`set_keys` for a typist who has edited the last keys, or has moved some of them into the context.
 

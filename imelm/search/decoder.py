@@ -8,6 +8,7 @@ from imelm.lm.state_cache import PrefixTree
 from imelm.lm.top_k import best_indices
 from imelm.pinyin.keys import shared_length
 from imelm.search import lookahead
+from imelm.search.boundaries import likely_boundaries
 from imelm.search.expansion import Expansion, prune
 from imelm.search.grafting import graft, joints
 from imelm.search.hypothesis import Column, Hypothesis, Step, WordHypothesis, by_score
@@ -43,6 +44,14 @@ class Decoder:
             self.columns, self._peeked = self.columns[: length + 1], {}
         for key in keys[length:]:
             self.columns.append(self.peek(key))
+            self._peeked = {}
+
+    def set_final_keys(self, keys: str) -> None:
+        """`set_keys` when no key will follow, and so no page is needed in mid-syllable."""
+        self.columns, self._peeked = self.columns[:1], {}
+        boundaries = likely_boundaries(keys, self._lattice, self._tuning.boundary_margin)
+        for end, key in enumerate(keys, 1):
+            self.columns.append(self.peek(key) if end in boundaries else Column(keys[:end], [], []))
             self._peeked = {}
 
     def edit_keys(self, keys: str, old: Sequence[Column]) -> None:
