@@ -74,11 +74,3 @@ def _zhu_or_zhe(found: re.Match[str]) -> str:
         return max((word.log_count for word in words), default=-math.inf)
 
     return max("着著", key=log_count)
-
-
-def forms(text: str, script: str, before: str = "") -> list[str]:
-    if script not in TRADITIONAL_SCRIPTS:
-        return [text]
-    converted = conversion(TRADITIONAL_SCRIPTS[script])(before[-4:] + text)[-len(text) :]
-    is_its_own = len(text) == 1 and b"\xa4\x40" <= text.encode("big5", "ignore") <= b"\xc6\x7e"
-    return [converted, text] if is_its_own else [converted]

@@ -36,6 +36,7 @@ _NUMERALS = frozenset("0123456789一二两三四五六七八九十百千万几�
 _POINTERS = frozenset("这那哪每")  # a measure follows them too, but for 里
 _SURNAMES = _by_first("于于 范范 余余 涂涂 朴朴 郁郁 岳岳 游游 钟鍾 姜姜 周周 干干 丑丑 咸咸 党党 曲曲 谷谷")
 _FAMILIAR_NAMES = {title + surname for title in "姓老小" for surname in _SURNAMES} - {"小于"}
+_PARTICLES = "了的得着过不没很太又也都还再"
 _LONGEST_NAME = 3
 _LONGEST_CONTEXT_WORD = 4
 _BIG5_COMMON = b"\xa4\x40", b"\xc6\x7e"
@@ -106,7 +107,13 @@ def _word_forms(word: str, script: str) -> list[str]:
     as_name = usual[0] + _SURNAMES[word[1]] if word in _FAMILIAR_NAMES else None
     if word[0] in _SURNAMES and len(word) <= _LONGEST_NAME and not listing(word) and not listing(word[:2]):
         as_name = _SURNAMES[word[0]] + usual[1:]
-    return _distinct(as_name, usual, usual.replace("臺", "台"))
+    # The lexicon lists 干了 and 很干 as words, but the rest says nothing of which 干 it is.
+    stem = word.strip(_PARTICLES)
+    rivals = _character_forms(stem, script)[:2] if stem in _RIVAL_FORMS else []
+    at = word.find(stem)
+    return _distinct(
+        as_name, usual, usual.replace("臺", "台"), *(usual[:at] + form + usual[at + 1 :] for form in rivals)
+    )
 
 
 @lru_cache(4096)

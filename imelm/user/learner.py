@@ -152,8 +152,6 @@ class Learner:
     def keep_last(self) -> None:
         self._last = []
 
-    undo_lesson, keep_lesson = undo_last, keep_last
-
     def forget(self, candidate: Candidate, *, lasting: bool) -> bool:
         """Forget what the user has taught of it; if there is nothing, hide it. Returns whether it forgot."""
         text, builder, store = candidate.text, self._builder([candidate]), self._store if lasting else None

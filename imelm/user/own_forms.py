@@ -23,7 +23,9 @@ class OwnForms:
         picks = [pick for choice in choices if choice.picked and choice.learnable for pick in self._picks(choice)]
         picks = [(word, shown) for word, shown in picks if word.text not in in_names]
         for name, shown in names.items():
-            picks += [(name, shown)] * (shown != forms([name.text], self._script, "", self._preferred)[0])
+            splits = [name.text], list(name.text)  # the search may give it either way
+            if any(shown != forms(words, self._script, "", self._preferred)[0] for words in splits):
+                picks.append((name, shown))
         for word, shown in picks:
             update.forms[word.text, self._script] = shown
             update.uses += [Use(word)] * all(use.word != word for use in update.uses)

@@ -17,6 +17,7 @@ _KEYED = f"A-Za-z0-9{_IDEOGRAPHS}"
 KEYED = re.compile(f"[{_KEYED}]")  # a character that has a syllable
 _PIECE = re.compile(f"[^{_KEYED}]*[{_KEYED}](?:[^{_KEYED}]+$)?")
 _SYLLABLES = re.compile("[A-Za-z]+( [A-Za-z]+)*")
+_MARKUP = re.compile(r"[=<>{}[\]|\\]")  # tells of a web page, a program or a formula
 _HIDEABLE = re.compile(rf"[{_IDEOGRAPHS}]+|[A-Za-z]+|[^\s{_KEYED}]+")
 
 
@@ -93,6 +94,7 @@ def latin_word(text: str) -> Word:
 def is_word(text: str, syllables: str) -> bool:
     return (
         _is_one_short_line(text)
+        and not _MARKUP.search(text)
         and bool(_SYLLABLES.fullmatch(syllables))
         and len(pieces_of(text)) == syllables.count(" ") + 1
     )

@@ -29,7 +29,6 @@ MAX_BYTES = 200_000_000
 MAX_PHRASES = 5000  # the settings file is read whole whenever it changes
 _SAMPLE = 300  # words by which a file is judged
 _MOST_FOREIGN = 2 / 3  # of those, with codes that are not their pinyin
-_MARKUP = re.compile(r"[<>{}[\]|\\]")  # tells of a web page or program, imported by mistake
 
 
 @dataclass
@@ -165,7 +164,7 @@ def _records(entry: Entry, pronouncer: Pronouncer) -> list[Record]:
         raise InputError(Notice("longer than {} characters", LONGEST_WORD))
     readings = [" ".join(syllables) for syllables in pronouncer.readings(text, entry.spelling)]
     has_word = IDEOGRAPH.search(text) or not readings[0].islower()  # a number alone is none
-    if not has_word or _MARKUP.search(text) or not is_word(text, readings[0]) or ("hidden", "1") in entry.notes:
+    if not has_word or not is_word(text, readings[0]) or ("hidden", "1") in entry.notes:
         raise InputError(Notice("{!r} is not a word", text))
     if not entry.is_certain and 2 * pronouncer.foreign(text, readings[0].split()) > len(text):  # A 股
         raise InputError(Notice("the letters may be pinyin or part of the word; put a tab between word and pinyin"))

@@ -60,7 +60,7 @@ def _cells(line: str) -> tuple[list[str], bool]:
 def _entry(number: int, cells: list[str], is_certain: bool) -> Entry:
     texts = list(filter(IDEOGRAPH.search, cells)) or cells[:1]
     if len(texts) != 1:
-        raise InputError(Notice("more than one word on the line" if texts else "no word on the line"))
+        raise InputError(Notice("more than one word on the line") if texts else Notice("no word on the line"))
     cells.remove(text := texts[0])
     spelling, counts, notes = [], [], []
     for part in " ".join(cells).split():
