@@ -10,6 +10,7 @@ from dbus_fast.annotations import DBusBool, DBusInt32, DBusSignature, DBusStr, D
 from dbus_fast.service import ServiceInterface, dbus_method, dbus_property
 
 from gui.ibus import wire
+from gui.ibus.dead_keys import DeadKeys
 from gui.ibus.display import Display, Emit
 from gui.ibus.extension import PanelExtension
 from gui.key_names import RELEASE, ModifierTap, caps_lock_after, may_leave_field, name_of_keysym
@@ -33,7 +34,8 @@ class Engine(ServiceInterface):
     def __init__(self, field: Field, emit: Emit, acted: Callable[[], object] = lambda: None) -> None:
         super().__init__(INTERFACE)
         self._field, self._emit, self._acted = field, emit, acted
-        self._display, self._extension, self._tap = Display(field, emit), PanelExtension(), ModifierTap()
+        self._display, self._extension = Display(field, emit), PanelExtension()
+        self._tap, self._dead_keys = ModifierTap(), DeadKeys()
         self._purpose = self._hints = 0
         self._notice = NO_NOTICE  # stays up until the next key
         self._english_elsewhere: bool | None = None  # while in a field that starts in English
@@ -60,7 +62,14 @@ class Engine(ServiceInterface):
         if not (name := name_of_keysym(keysym, state)):
             return False
         self._notice = NO_NOTICE
-        return self._show(field.press(name)) or self._pass_on(name)
+        if self._extension.running:
+            return self._pass_on(name)
+        if (text := self._dead_keys.feed(keysym)) is None:
+            return self._show(field.press(name)) or self._pass_on(name)
+        for character in text:
+            view = field.press(character)
+            self._show(view if view.handled else replace(view, commit=view.commit + character))
+        return True
 
     def _pass_on(self, key: str) -> bool:
         """For a key that the Composer has no use for. Says whether IBus's extension took it."""
@@ -77,8 +86,8 @@ class Engine(ServiceInterface):
 
     @dbus_method()
     def PanelExtensionReceived(self, event: DBusVariant) -> None:
-        self._extension.follow(event)
-        if not wire.is_extension_enabled(event):  # it leaves its preedit for the engine to clear
+        if not wire.is_extension_enabled(event):  # it has stopped, and leaves its preedit for the engine to clear
+            self._extension.running = ""
             self._emit("UpdatePreeditText", "vubu", [wire.text(""), 0, False, 0])
 
     @dbus_method()
@@ -192,7 +201,7 @@ class Engine(ServiceInterface):
         self._display.register_menu()
 
     def _leave_field(self) -> None:
-        self._reported = None
+        self._reported, self._extension.running = None, ""
         self._restore_language()
         self._start_over()
 
@@ -208,6 +217,7 @@ class Engine(ServiceInterface):
 
     def _start_over(self) -> None:
         self._tap.interrupt()
+        self._dead_keys.interrupt()
         self._field.can_erase = False
         notice = self._field.flush().notice  # IBus has put the preedit into the field already
         view = self._field.set_context(*self._reported or ("", ""))

@@ -94,7 +94,12 @@ class CandidateBar(QWidget):
         return inside & QRect(window.mapFromGlobal(screen.topLeft()), screen.size())
 
     def _pages(self) -> dict[int, list[Caption]]:
-        return {self._view.page: captions(self._view)}
+        view, pages = self._view, {}
+        if self._grid:
+            first = view.page - view.page % _GRID_ROWS
+            for page, candidates in enumerate(self._field.pages(first, _GRID_ROWS), first):
+                pages[page] = captions(View(candidates=candidates, page=page, focus=view.focus, highlight=-1))
+        return pages | {view.page: captions(view)}
 
     def _announce(self) -> None:
         worded = [cell for cell in self.cells if cell.role is not Role.BUTTON]

@@ -40,7 +40,7 @@ class InputMethod(QObject):
         self.field.can_erase = True
         self.bar = CandidateBar(parent, self.field)
         self.bar.commanded.connect(self.run)
-        self.bar.selected.connect(lambda place, page: self._act(lambda: self.field.select(place)))
+        self.bar.selected.connect(lambda place, page: self._act(lambda: self.field.select(place, page)))
         self._home = parent
         self._widget: TextWidget | None = None
         self._early: list[Callable[[], object]] | None = []  # what was typed while the model loads

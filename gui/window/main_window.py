@@ -184,7 +184,7 @@ class MainWindow(QMainWindow):
     def _open_words(self) -> None:
         from gui.window.words_dialog import WordsDialog  # it needs the engine, which the window opens without
 
-        _run(WordsDialog(self._session.store.path, self))
+        _run(WordsDialog(self._session, self))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.document.may_discard())

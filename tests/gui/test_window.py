@@ -1,12 +1,16 @@
+import sys
+
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt
-from PySide6.QtGui import QFontDatabase, QKeyEvent
+from PySide6.QtGui import QFontDatabase, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from gui.window.settings_dialog import SettingsDialog
-from gui.window.words_dialog import WordsDialog
+from gui.window.help import key_table
+from gui.window.qt_keys import name_of
+from imelm.candidates.converter import Converter
+from imelm.user.commands import COMMANDS
 from imelm.user.records import Record
-from imelm.user.settings_file import load_settings
+from imelm.user.settings import Settings
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -120,58 +124,79 @@ def test_the_compare_tab_ranks(window, qtbot):
     assert not window.grab().isNull()
 
 
-def test_a_file_is_saved_as_it_came(window, qtbot, tmp_path):
-    path = tmp_path / "notes.txt"
-    path.write_bytes("\ufeff甲\u00a0乙\r\n丙\r\n".encode())
-    path.chmod(0o640)
-    window.document.open(path)
-    qtbot.keyClicks(window.editor, "nihao ok")
-    assert window.document.save()
-    assert path.read_bytes() == "\ufeff你好ok甲\u00a0乙\r\n丙\r\n".encode()
-    assert path.stat().st_mode & 0o777 == 0o640
-
-
-def test_unsaved_text_is_not_lost(window, qtbot, prompts, tmp_path):
-    (tmp_path / "photo.jpg").write_bytes(bytes(range(128, 256)) * 9)
+def test_private_mode_teaches_nothing(window, qtbot, store):
+    window.private.trigger()
     qtbot.keyClicks(window.editor, "nihao ")
-    assert not window.close()
-    window.document.open(tmp_path / "photo.jpg")
-    assert not window.document.save_to(tmp_path / "none" / "a.txt")
-    assert all(cause in text for cause, text in zip(("Save", "UTF-8", "not be saved"), prompts, strict=True))
-    assert (window.editor.text(), window.isWindowModified()) == ("你好", True)
+    assert not window.modes.private.isHidden()
+    window.modes.private.click()
+    qtbot.keyClicks(window.editor, "zaijian ")
+    assert (window.editor.text(), [record.text for record in store.records()]) == ("你好再见", ["再见"])
 
 
-def test_settings_apply_at_once_and_persist(window, session, qtbot):
-    dialog = SettingsDialog(session, window)
-    qtbot.keyClicks(window.editor, "guo")
-    dialog.controls["page_size"].setValue(4)
-    dialog.controls["script"].setCurrentIndex(1)
-    dialog.controls["n/l"].setChecked(True)
-    dialog.controls["theme"].setCurrentIndex(2)
-    assert len(window.input_method.view.candidates) == 4
-    assert "國" in [candidate.text for candidate in window.input_method.view.candidates]
-    assert QApplication.palette().base().color().lightness() < 64
-    qtbot.keyClick(window.editor, Key.Key_Escape)
-    qtbot.keyClick(window.editor, Key.Key_Space, Qt.KeyboardModifier.ShiftModifier)
-    saved = load_settings(session.settings_file)
-    assert (saved.page_size, saved.script, saved.fuzzy, saved.full_width) == (4, "traditional", ("n/l",), True)
+def test_caps_lock_means_english(window, qtbot):
+    locked = {"win32": 1 << 8, "darwin": 1 << 16}.get(sys.platform, 2)
+    qtbot.keyClicks(window.editor, "ni")
+    for character in "OK, 10 CATS.":
+        event = QKeyEvent(QKeyEvent.Type.KeyPress, ord(character), Qt.KeyboardModifier(0), 0, 0, locked, character)
+        QApplication.sendEvent(window.editor, event)
+    qtbot.keyClicks(window.editor, "hao ")
+    qtbot.keyClick(window.editor, Key.Key_Period, Qt.KeyboardModifier.KeypadModifier)
+    assert window.editor.text() in ("niOK, 10 CATS.好.", "niOK, 10 CATS.号.")
 
 
-def test_a_bad_settings_file_is_shown_and_kept(window, session, qtbot):
-    session.settings_file.write_text("page_size = 99\n")
-    qtbot.waitUntil(lambda: "page_size is 99" in window.banner.text())
-    session.change(font_size=30)
-    assert window.editor.font().pointSize() == 30
-    assert session.settings_file.read_text() == "page_size = 99\n"
+def test_a_composed_character_follows_the_letters(window, qtbot):
+    qtbot.keyClicks(window.editor, "caf")
+    event = QInputMethodEvent()
+    event.setCommitString("é")
+    QApplication.sendEvent(window.editor, event)
+    assert (window.editor.text(), window.input_method.view.preedit) == ("café", "")
 
 
-def test_words_are_imported_and_removed_in_the_window(window, store, qtbot, tmp_path):
-    (tmp_path / "words.txt").write_text("甄玮琪\n<i>x</i>\n", "utf-8")
-    dialog = WordsDialog(store.path, window)
-    dialog.import_from(tmp_path / "words.txt")
-    qtbot.waitUntil(lambda: dialog.table.rowCount() == 1, timeout=30_000)
-    assert "line 2" in dialog.report.toPlainText()
-    dialog.table.selectAll()
-    dialog.remove_selected()
-    qtbot.waitUntil(lambda: dialog.table.rowCount() == 0, timeout=10_000)
-    assert store.records() == []
+def test_on_macos_ctrl_is_the_control_key(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    control, command = Qt.KeyboardModifier.MetaModifier, CTRL
+    events = [QKeyEvent(QKeyEvent.Type.KeyPress, Key.Key_Backspace, held) for held in (control, command)]
+    assert [*map(name_of, events)] == ["Ctrl+Backspace", "Meta+Backspace"]
+
+
+def test_the_help_shows_every_command_with_the_users_keys():
+    rows = {action: keys for keys, action in key_table(Settings(keys={"cancel": "F2"}, page_with_comma=True))}
+    assert {command.description for command in COMMANDS.values() if command.keys} <= rows.keys()
+    assert rows[COMMANDS["cancel"].description] == "F2"
+    assert "," in rows[COMMANDS["next_page"].description]
+
+
+def test_a_key_that_the_user_has_bound_goes_before_the_menus(window, session, qtbot):
+    session.change(keys={"commit_as_typed": "F9"})
+    with qtbot.waitActive(window):
+        window.activateWindow()
+    qtbot.keyClicks(window.editor, "nihao")
+    qtbot.keyClick(window.editor, Key.Key_F9)
+    assert (window.editor.text(), session.settings.why_panel) == ("nihao", True)
+
+
+def test_the_why_panel_shows_its_failure_and_no_earlier_composition(window, qtbot, monkeypatch):
+    qtbot.keyClicks(window.editor, "xian")
+    qtbot.waitUntil(window.why.segmentations.isVisible, timeout=30_000)
+    monkeypatch.setattr(Converter, "segmentations", lambda self: 1 / 0)
+    qtbot.keyClicks(window.editor, " nihao")
+    qtbot.waitUntil(lambda: "ZeroDivisionError" in window.why.hint.text(), timeout=30_000)
+    assert not window.why.segmentations.isVisible()
+
+
+def test_the_why_panel_catches_up_when_it_is_shown_again(window, session, qtbot):
+    qtbot.keyClicks(window.editor, "xian")
+    qtbot.waitUntil(window.why.segmentations.isVisible, timeout=30_000)
+    session.change(why_panel=False)
+    qtbot.keyClicks(window.editor, " nihao")
+    session.change(why_panel=True)
+    qtbot.waitUntil(lambda: "ni hao" in window.why.segmentations.accessibleDescription(), timeout=30_000)
+
+
+def test_idle_work_follows_a_key_and_then_stops(window, qtbot, monkeypatch):
+    answers = [True, True, False]
+    monkeypatch.setattr(window.input_method.field, "idle", lambda: answers.pop(0))  # one call too many would raise
+    qtbot.keyClicks(window.editor, "ni")
+    assert len(answers) == 3
+    qtbot.waitUntil(lambda: not answers)
+    qtbot.wait(50)

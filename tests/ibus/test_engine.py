@@ -162,13 +162,21 @@ def test_a_shortcut_keeps_its_shift(store):
 def test_the_keys_for_emoji_and_code_points_start_the_extension(store):
     panel = Panel(store)
     keys = {"unicode": Variant("av", [Variant("(iii)", [ord("u"), 0, CTRL | SHIFT])])}
-    panel.engine.PanelExtensionRegisterKeys(Variant("v", Variant("a{sv}", keys)))
+    panel.engine.PanelExtensionRegisterKeys(Variant("(v)", [Variant("a{sv}", keys)]))
     for _ in range(2):
         panel.type("ni")
         assert panel.press(ord("U"), CTRL | SHIFT)
         assert panel.last("PanelExtension")[3:5] == ["unicode", True]
+        assert not any(panel.type("e9 "))
         panel.engine.PanelExtensionReceived(wire.extension_event("unicode", enabled=False))
     assert panel.commits == ["ni", "ni"]
+
+
+def test_dead_keys_and_compose_work(store):
+    panel, acute, compose = Panel(store), 0xFE51, 0xFF20
+    keysyms = [acute, *b"e", compose, *b"oc", *b"xi", acute, *b" an "]
+    assert all(map(panel.press, keysyms))
+    assert panel.commits == ["é", "©", "西安"]
 
 
 def test_candidates_are_in_a_row_unless_a_setting_says_otherwise(store):
