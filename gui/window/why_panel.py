@@ -41,14 +41,21 @@ class _Explainer:
         from imelm.candidates.converter import Converter
         from imelm.user.learner import Learner
 
-        spelling = settings.scheme, settings.fuzzy
+        spelling = settings.spelling, settings.fuzzy, settings.script
         if spelling not in self._engines:
             learner = Learner(UserStore(self._store_path))  # its own connection, so that no key waits for it
-            converter = Converter(self._model, scheme=settings.scheme, fuzzy=settings.fuzzy, user_lexicon=learner)
+            learner.scheme, learner.script = settings.scheme, settings.script
+            converter = Converter(
+                self._model,
+                scheme=settings.spelling,
+                fuzzy=settings.fuzzy,
+                script=settings.script,
+                user_lexicon=learner,
+            )
             self._engines = {spelling: (converter, learner)}
         converter, learner = self._engines[spelling]
         learner.refresh()
-        converter.set_context(search.context)
+        converter.set_context(search.context, search.after)
         converter.set_keys(search.keys)
         habit = learner.habit(search.keys)
         return _Explanation(converter.segmentations(), habit and habit.text)

@@ -3,8 +3,9 @@ import sys
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt
 from PySide6.QtGui import QFontDatabase, QInputMethodEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QPushButton
 
+from gui.window import text_widgets
 from gui.window.help import key_table
 from gui.window.qt_keys import name_of
 from imelm.candidates.converter import Converter
@@ -77,6 +78,31 @@ def test_the_context_follows_a_paste_and_the_cursor(window, qtbot):
     qtbot.keyClick(editor, Key.Key_End)
     qtbot.keyClicks(editor, "shizi ")
     assert editor.text() == "😀非洲草原上的狮子\n秋天树上挂满了红红的柿子"
+
+
+def test_the_text_after_the_cursor_counts(window, qtbot):
+    window.editor.insertPlainText("请把卷交上来")
+    for _ in range(4):
+        qtbot.keyClick(window.editor, Key.Key_Left)
+    qtbot.keyClicks(window.editor, "shi ")
+    assert window.editor.text() == "请把试卷交上来"
+
+
+def test_a_file_name_replaces_what_its_keys_had_committed(window, qtbot):
+    window.editor.insertPlainText("😀见")
+    qtbot.keyClicks(window.editor, "main.py")
+    mistaken = window.editor.text()
+    qtbot.keyClick(window.editor, Key.Key_Space)
+    assert window.editor.text() == "😀见main.py"
+    qtbot.keyClick(window.editor, Key.Key_Z, CTRL)
+    assert window.editor.text() == mistaken
+
+
+@pytest.mark.parametrize("kind", [QLineEdit, QPlainTextEdit])
+def test_erasing_counts_characters(qapp, kind):
+    text_widgets.write(widget := kind(), "好😀𠮷a")
+    text_widgets.write(widget, "!", erase=2)
+    assert text_widgets.surroundings(widget) == ("好😀!", "")
 
 
 def test_a_click_elsewhere_keeps_the_letters(window, qtbot):

@@ -188,6 +188,35 @@ def test_candidates_are_in_a_row_unless_a_setting_says_otherwise(store):
     assert panel.last("UpdateLookupTable")[6] == 1
 
 
+def test_the_text_after_the_cursor_counts(store):
+    panel = Panel(store)
+    panel.engine.SetSurroundingText(wire.text("请把卷交上来"), 2, 2)
+    panel.type("shi ")
+    assert panel.commits == ["试"]
+
+
+@pytest.mark.parametrize("reported", ["what was committed", "something else", "nothing"])
+def test_text_is_erased_only_where_the_application_reports_it(store, reported):
+    panel = Panel(store)
+    panel.engine.SetSurroundingText(wire.text("见"), 1, 1)
+    panel.type("main.")
+    committed = "".join(panel.commits)
+    if text := {"what was committed": "见" + committed, "something else": "别的话"}.get(reported):
+        panel.engine.SetSurroundingText(wire.text(text), len(text), len(text))
+    panel.type("py ")
+    erased = [body for name, body in panel.signals if name == "DeleteSurroundingText"]
+    assert erased == [[-len(committed), len(committed)]] * (reported == "what was committed")
+    assert (panel.commits[-1] == "main.py") == bool(erased)
+
+
+def test_the_sentence_shows_with_its_focus(store):
+    panel = Panel(store)
+    panel.type("tamingtianqubeijing")
+    panel.press(0xFF09)
+    assert panel.last("UpdateAuxiliaryText")[2] in ("【他】明天去北京", "【她】明天去北京")
+    assert panel.last("UpdatePreeditText")[2] == "tamingtianqubeijing"
+
+
 def test_idle_work_stops_when_it_is_done():
     class Busy:
         left = 3
