@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 
 from imelm.user import schema
-from imelm.user.records import HABIT, LETTERED, Update, Use, WholeChoice, Word, latin_word
+from imelm.user.records import HABIT, LETTERED, Update, Use, WholeChoice, Word, is_word, latin_word
 from imelm.user.schema import Row
 
 _ROWS_IN_A_PAGE = 24  # about the most that fit
@@ -29,9 +29,9 @@ class Edit:
         self._connection, self.undo = connection, Undo()
 
     def apply(self, update: Update) -> None:
-        self.undo.uses = update.uses + self._latin_uses(update.latin)
+        self.undo.uses = [use for use in update.uses if is_word(*use.word)] + self._latin_uses(update.latin)
         self._count(self.undo.uses, 1)
-        if update.whole_choice:
+        if update.whole_choice and is_word(*update.whole_choice.word):
             self._shift_habits(update.whole_choice)
         for key, form in update.forms.items():
             self.put("forms", key, (form,))

@@ -13,12 +13,13 @@ HABIT = 3
 LETTERED = "+"  # before the initials of words that hold letters, so that those are filed together
 _IDEOGRAPHS = "〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"  # wider than what the model knows
 IDEOGRAPH = re.compile(f"[{_IDEOGRAPHS}]")
+_CHINESE = re.compile(f"[{_IDEOGRAPHS}]{{1,{LONGEST_WORD}}}")
 _KEYED = f"A-Za-z0-9{_IDEOGRAPHS}"
 KEYED = re.compile(f"[{_KEYED}]")  # a character that has a syllable
 _PIECE = re.compile(f"[^{_KEYED}]*[{_KEYED}](?:[^{_KEYED}]+$)?")
 _SYLLABLES = re.compile("[A-Za-z]+( [A-Za-z]+)*")
-_MARKUP = re.compile(r"[=<>{}[\]|\\]")  # tells of a web page, a program or a formula
-_HIDEABLE = re.compile(rf"[{_IDEOGRAPHS}]+|[A-Za-z]+|[^\s{_KEYED}]+")
+_MARKUP = re.compile(r"[=`<>{}[\]|\\]")  # tells of a web page, a program or a formula
+_LETTERS_OR_SYMBOLS = re.compile(rf"[A-Za-z]+|[^\s{_KEYED}]+")
 
 
 class Word(NamedTuple):
@@ -92,17 +93,15 @@ def latin_word(text: str) -> Word:
 
 
 def is_word(text: str, syllables: str) -> bool:
-    return (
-        _is_one_short_line(text)
-        and not _MARKUP.search(text)
-        and bool(_SYLLABLES.fullmatch(syllables))
-        and len(pieces_of(text)) == syllables.count(" ") + 1
-    )
+    count = syllables.count(" ") + 1 if _SYLLABLES.fullmatch(syllables) else -1
+    if _CHINESE.fullmatch(text):
+        return len(text) == count
+    return _is_one_short_line(text) and not _MARKUP.search(text) and len(pieces_of(text)) == count
 
 
 def may_be_hidden(text: str) -> bool:
     """A Chinese word, a Latin one or a symbol: nothing with the shape of a time, an address or a note."""
-    return _is_one_short_line(text) and bool(_HIDEABLE.fullmatch(text))
+    return bool(_CHINESE.fullmatch(text) or (_is_one_short_line(text) and _LETTERS_OR_SYMBOLS.fullmatch(text)))
 
 
 def _is_one_short_line(text: str) -> bool:

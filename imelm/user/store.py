@@ -132,7 +132,6 @@ class UserStore:
 
     def learn(self, update: Update, undo: Undo, *, patient: bool = False) -> None:
         """Notes in `undo` what it changed."""
-        _require_words(Record(*use.word) for use in update.uses)
         with self._database.writing(patient=patient) as connection:
             edit = Edit(connection)
             edit.apply(update)

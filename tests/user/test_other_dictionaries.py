@@ -71,6 +71,7 @@ def test_a_surname_is_read_as_one(typist, store):
         ("ce'shi 测试 1, ce'shi 1\nshen'lan 深蓝 2, shen'l 1 s'l 1\n", {"测试": "ce shi", "深蓝": "shen lan"}),  # QQ
         ("跨年\tkua'nian'\t1\nJira\t1\n", {"跨年": "kua nian", "Jira": "J I R A"}),  # Baidu for Windows
         ("T恤\tti xu\n3D打印\t3ddayin\n卡拉OK kalaok\n", {text: MIXED[text] for text in ("T恤", "3D打印", "卡拉OK")}),
+        ("哪儿\tnar\n你好（ni hao）\n", {"哪儿": "na er", "你好": "ni hao"}),
         ("A 股\ta gu\nC++\n", {"A 股": "A gu", "C++": "C"}),
         ("小米 14\n大米 3\n", {"小米": "xiao mi", "大米": "da mi"}),
         ("劉昇\n昇華\n看著辦\n", {"刘昇": "liu sheng", "升华": "sheng hua", "看着办": "kan zhe ban"}),
@@ -87,7 +88,7 @@ def test_what_may_be_a_name_or_a_word_gets_both_readings(store, tmp_path):
 
 
 def test_a_traditional_file_keeps_its_own_forms(store, tmp_path):
-    imported(store, tmp_path, "台中車站\n頭髮\n")
+    imported(store, tmp_path, "台中車站\n頭髮\n着急\n")
     assert store.forms() == {("台中车站", "traditional"): "台中車站"}
 
 
@@ -121,10 +122,11 @@ def test_tables_that_name_each_other_are_read_once(store, tmp_path):
         (b"mschxudp\2\0", "phrases.dat", "Microsoft Pinyin"),
         (b"PK\3\4\0", "PersonalDictionary.zip", "unpack it"),
         (b"PK\3\4\0", "words.xlsx", "save it as CSV"),
+        (b"[project]\nname = 1\napi\n", "other.toml", "no word that can be read"),
         (b"ab\0\0\0\0\1\0\0", "other.bin", "binary file|not UTF-8"),
     ],
 )
-def test_another_binary_is_refused_by_name(store, tmp_path, data, name, cause):
+def test_a_file_of_another_kind_is_refused_by_name(store, tmp_path, data, name, cause):
     with pytest.raises(InputError, match=cause):
         imported(store, tmp_path, data, name)
 

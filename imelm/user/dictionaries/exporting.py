@@ -14,7 +14,7 @@ from imelm.user.records import HABIT, Habit, Record
 from imelm.user.schema import schemes_of, uses_and_bonus
 from imelm.user.store import UserStore
 
-HEADER = "# imelm words: text, pinyin, count, and what imelm has learned\n"
+_HEADER = "# imelm words: text, pinyin, count, and what imelm has learned\n"
 # A spreadsheet would take a cell that starts so for a formula or a quotation, and an import for a comment.
 _ESCAPED = tuple("=+-@\"'#＝＋－＠")
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,12}")
@@ -24,7 +24,7 @@ def export_file(store: UserStore, path: Path) -> int:
     if path.exists() and store.path.exists() and path.samefile(store.path):
         raise InputError(Notice("{} is the store itself; name another file", path))
     records = store.records()
-    write_atomically(path, "".join([HEADER, *format_records(records)]).encode(), private=True)
+    write_atomically(path, "".join([_HEADER, *format_records(records)]).encode(), private=True)
     return len(records)
 
 
@@ -35,6 +35,10 @@ def format_records(records: Iterable[Record]) -> Iterator[str]:
         cells += [f"habit={scheme}:{keys}:{strength}" for scheme, keys, strength in record.habits]
         cells += [f"{script}={form}" for script, form in record.forms]
         yield "\t".join(["'" * record.text.startswith(_ESCAPED) + record.text, *cells]) + "\n"
+
+
+def is_export(content: str) -> bool:
+    return content.split(maxsplit=3)[:3] == _HEADER.split()[:3]
 
 
 def read_export(content: str) -> Iterator[Item]:

@@ -14,7 +14,7 @@ from imelm.translation import Notice
 from imelm.tuning import Tuning
 from imelm.user.dictionaries.cell_files import is_cell_file, read_cell_file
 from imelm.user.dictionaries.entries import Entry, Item, Phrase, Skipped, numbered_lines
-from imelm.user.dictionaries.exporting import HEADER, read_export, with_notes
+from imelm.user.dictionaries.exporting import is_export, read_export, with_notes
 from imelm.user.dictionaries.phrases import read_phrases
 from imelm.user.dictionaries.pronouncer import Pronouncer
 from imelm.user.dictionaries.rime import read_rime_table
@@ -52,7 +52,8 @@ def import_file(
     found = _Import(encoding)
     found.read(path)
     records, phrases, report = found.records, found.phrases, found.report
-    if report.skipped and not records and not phrases:
+    # In a file of another kind, the odd line passes for a Latin word.
+    if len(report.skipped) > len(records) and not phrases and not any(IDEOGRAPH.search(r.text) for r in records):
         raise InputError(Notice("{} holds no word that can be read; line {}: {}", path, *report.skipped[0]))
     if len(phrases) > MAX_PHRASES:
         raise InputError(Notice("{} has more than the limit of {:,} custom phrases", path, MAX_PHRASES))
@@ -94,8 +95,8 @@ class _Import:
             self._take(read_cell_file(data, path), path)
             return
         content = _text_of(data, path, self._encoding)
-        if content.lstrip().startswith(HEADER.strip()):
-            self._take(read_export(content), path, is_export=True)
+        if is_export(content):
+            self._take(read_export(content), path, as_it_is=True)
         elif table := read_rime_table(content):
             self._take(table.items, path)
             for name, line in table.imports.items() if follows_imports else ():  # like Rime, it goes one level down
@@ -117,10 +118,10 @@ class _Import:
             skipped = [Notice.of_error(error)]
         self.report.skipped[first:] = [Skipped(line, reason) for reason in skipped]
 
-    def _take(self, found: Iterable[Item], path: Path, *, is_export: bool = False) -> None:
-        """An export comes back exactly as it was; any other file is first judged as a whole."""
+    def _take(self, found: Iterable[Item], path: Path, *, as_it_is: bool = False) -> None:
+        """Unless it is to be taken `as_it_is`, the file is first judged as a whole."""
         items, records, skipped = list(found), [], []
-        sample = [item for item in items[:: len(items) // _SAMPLE + 1] if isinstance(item, Entry) and not is_export]
+        sample = [item for item in items[:: len(items) // _SAMPLE + 1] if isinstance(item, Entry) and not as_it_is]
         spelt = [entry for entry in sample if entry.spelling and IDEOGRAPH.search(entry.text)]
         foreign = sum(not self._pronouncer.is_pinyin(entry.text, " ".join(entry.spelling)) for entry in spelt)
         if foreign > max(len(sample) * _MOST_FOREIGN, 2):

@@ -8,8 +8,8 @@ from imelm.translation import Notice
 from imelm.user.dictionaries.entries import NUMBER, Entry, Item, Phrase, Skipped, number_of, numbered_lines
 from imelm.user.records import IDEOGRAPH
 
-_SOGOU = re.compile(r"([^\s,=;]+),(\d{1,9})=(.*)")  # keys, place, text; a text of several lines starts on the next
-_SOGOU_FILE = re.compile(rf"(?:[ \t]*(?:[;#].*)?\n)*[ \t]*{_SOGOU.pattern}")
+# Keys, place and text. A text of several lines starts on the next.
+_SOGOU = re.compile(r"^ *(\w+) *, *(\d{1,9}) *=(.*)", re.MULTILINE)
 _GBOARD = "# Gboard Dictionary"
 _RIME_HEADER = re.compile(r"^#@.*custom_phrase", re.MULTILINE)
 _LONGEST_SHAPE_CODED = 4  # characters in most words of a table such as Wubi's
@@ -20,7 +20,7 @@ IsPinyin = Callable[[str, str], bool]  # whether a text is spelt by some keys
 
 def read_phrases(content: str, path: Path, is_pinyin: IsPinyin) -> Iterator[Item] | None:
     """None if the file is of another kind."""
-    if _SOGOU_FILE.match(content):
+    if _SOGOU.search(content):
         return _sogou(content)
     if content.lstrip().startswith(_GBOARD):
         return _gboard(content, is_pinyin)
@@ -32,9 +32,9 @@ def read_phrases(content: str, path: Path, is_pinyin: IsPinyin) -> Iterator[Item
 def _sogou(content: str) -> Iterator[Item]:
     heads: list[tuple[int, re.Match[str], list[str]]] = []
     for number, line in enumerate(content.split("\n"), 1):
-        if head := _SOGOU.fullmatch(line.lstrip()):
+        if head := _SOGOU.fullmatch(line):
             heads.append((number, head, []))
-        elif heads and not heads[-1][1][3] and not line.startswith(";"):
+        elif heads and not heads[-1][1][3].strip() and not line.startswith(";"):
             heads[-1][2].append(line)
         elif line.strip() and line.lstrip()[0] not in ";#":
             yield Skipped(number, Notice("not of the form keys,1=text"))
@@ -42,7 +42,7 @@ def _sogou(content: str) -> Iterator[Item]:
         if head[3].startswith("#") and "$" in head[3]:
             yield Skipped(number, Notice("a formula for the date or time; type rq or sj for those"))
         else:
-            yield Phrase(number, head[1], head[3].rstrip() or "\n".join(lines).strip("\n"), int(head[2]))
+            yield Phrase(number, head[1], head[3].strip() or "\n".join(lines).strip("\n"), int(head[2]))
 
 
 def _gboard(content: str, is_pinyin: IsPinyin) -> Iterator[Item]:

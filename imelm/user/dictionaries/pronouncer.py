@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from imelm.errors import InputError
 from imelm.pinyin.keys import normalise_keys
@@ -36,7 +36,7 @@ class Pronouncer:
         # Every right spelling, with the one that is stored.
         self._syllables = {code: syllable for syllable in lexicon.syllables for code in _SCHEME.codes(syllable)}
         self._own, self._in_use = cache(self._own_syllables), cache(self._readings_in_use)
-        self._cell_keys = cache(lambda cell: normalise_keys(_LONE_DIGITS.sub("", cell), _SCHEME.letters).split("'"))
+        self._pieces = lru_cache(4096)(self._split)
 
     def readings(self, text: str, spelling: Sequence[str]) -> list[list[str]]:
         """`spelling` is the pinyin in any form that people write, split at its spaces; it may be empty.
@@ -49,10 +49,7 @@ class Pronouncer:
                 raise InputError(Notice("{!r} has no pinyin", character))
         if not spelling:
             return self._guessed(text, "".join(characters))
-        if len(spelling) == len(characters) and all(map(self._syllables.get, spelling)):
-            pieces = list(spelling)
-        else:
-            pieces = [INTERJECTIONS.get(piece, piece) for cell in spelling for piece in self._cell_keys(cell) if piece]
+        pieces = [piece for cell in spelling for piece in self._pieces(cell)]
         syllables = list(map(self._as_given, characters, pieces)) if len(pieces) == len(characters) else [""]
         if not all(syllables) and not (syllables := self._aligned(characters, "'".join(pieces))):
             raise InputError(Notice("{!r} is not one syllable for each character of {}", " ".join(spelling), text))
@@ -67,6 +64,10 @@ class Pronouncer:
     def foreign(self, text: str, syllables: Sequence[str]) -> int:
         """How many characters are given a syllable that is not one of their own."""
         return sum(each not in self._own(own) for own, each in zip(KEYED.findall(text), syllables, strict=True))
+
+    def _split(self, cell: str) -> list[str]:
+        pieces = normalise_keys(_LONE_DIGITS.sub("", cell), _SCHEME.letters).split("'")
+        return [piece if piece in self._syllables else INTERJECTIONS.get(piece, piece) for piece in pieces if piece]
 
     def _own_syllables(self, character: str) -> list[str]:
         if character.isascii():
@@ -96,6 +97,8 @@ class Pronouncer:
     def _meaning(self, character: str, keys: str) -> str:
         if character.isdigit() and not keys:  # the file leaves it out
             return self._own(character)[0]
+        if character == "儿" and keys == "r":
+            return "er"
         return keys.upper() if character.isascii() and character.isalpha() else self._syllables.get(keys, "")
 
     def _guessed(self, text: str, characters: str) -> list[list[str]]:

@@ -24,6 +24,9 @@ def simplified(entry: Entry) -> Entry:
     notes = list(entry.notes)
     for script in TRADITIONAL_SCRIPTS if 1 < len(text) <= LONGEST_WORD else ():
         usual = forms([text], script)[0]
-        form = "".join(old if old == new else each for old, new, each in zip(written, text, usual, strict=True))
+        form = "".join(
+            old if each != old == new and old in forms([old], script) else each
+            for old, new, each in zip(written, text, usual, strict=True)
+        )
         notes += [(script, form)] * (form != usual)
     return entry._replace(text=text, notes=notes)

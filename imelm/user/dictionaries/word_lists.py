@@ -14,7 +14,7 @@ from imelm.user.records import IDEOGRAPH
 
 _COMMENT = re.compile(r"\s#.*")
 _NOTE = re.compile(r"([a-z]+)=(\S*)")
-_BAIDU = re.compile(r"(\S+)\(([a-z|]+)\)(\s.*)?")  # 你好(ni|hao) 5
+_BAIDU = re.compile(r"(\S+) ?[(（]([a-z|' ]+)[)）](\s.*)?")  # 你好(ni|hao) 5
 _QQ = re.compile(r"([a-z']+ \S+ \d+), [a-z'].*")  # ni'hao 你好 5, and then the keys that it was typed with
 _DELIMITER = re.compile("[,;，；]")
 
