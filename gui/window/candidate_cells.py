@@ -74,7 +74,11 @@ class Layout:
         top = self._y
         column = self._advance("8", "字字", "") if grid else 1
         for page, row in pages.items():
+            widths = [self._advance("", text, note) for text, _, note in row]
+            first_alone = sum(widths) > self._width and widths[0] > self._width / 3
             for place, (text, marks, note) in enumerate(row):
+                if place == 1 and first_alone:
+                    self._end_row()
                 role = Role.FIRST if (page, place) == (0, 0) else Role.CANDIDATE
                 here = page == view.page
                 label = view.labels[place] if here and place < len(view.labels) else ""

@@ -1,8 +1,10 @@
 """Reads and writes around the cursor of Qt's two kinds of text field. Qt counts in UTF-16, and imelm in characters."""
 
+from typing import cast
+
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QInputMethodEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from imelm.composer.view import MAX_CONTEXT
 
@@ -63,14 +65,12 @@ def set_preedit(widget: TextWidget, text: str, caret: int) -> None:
 def preedit_start(widget: TextWidget, before_caret: str) -> QRect:
     """On the caret's line, but level with the start of the preedit, which stays put. In the window's coordinates."""
     if isinstance(widget, QLineEdit):
-        caret = QRect(
-            widget.inputMethodQuery(Qt.InputMethodQuery.ImCursorRectangle).center().x(), 0, 1, widget.height()
-        )
-        corner = widget.mapTo(widget.window(), QPoint())
+        x = widget.inputMethodQuery(Qt.InputMethodQuery.ImCursorRectangle).center().x()
+        caret, margin, surface = QRect(x, 0, 1, widget.height()), 0, cast(QWidget, widget)
     else:
-        caret, corner = widget.cursorRect(), widget.viewport().mapTo(widget.window(), QPoint())
-    caret.moveLeft(max(caret.left() - widget.fontMetrics().horizontalAdvance(before_caret), 0))
-    return caret.translated(corner)
+        caret, margin, surface = widget.cursorRect(), int(widget.document().documentMargin()), widget.viewport()
+    caret.moveLeft(max(caret.left() - widget.fontMetrics().horizontalAdvance(before_caret), margin))
+    return caret.translated(surface.mapTo(widget.window(), QPoint()))
 
 
 def _selection(line: QLineEdit) -> tuple[int, int]:
