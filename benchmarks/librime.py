@@ -1,6 +1,7 @@
 """The real librime in this process, driven as its front ends drive it."""
 
 import ctypes
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import POINTER, Structure, byref, c_char_p, c_int, c_size_t, c_void_p
@@ -52,6 +53,7 @@ class Shown(NamedTuple):
 
 @cache
 def _library() -> ctypes.CDLL:
+    os.environ.setdefault("GLOG_minloglevel", "2")  # only errors
     library = ctypes.CDLL("librime.so.1")
     library.RimeCreateSession.restype = c_size_t
     library.rime_get_api.restype = POINTER(c_void_p)

@@ -17,14 +17,12 @@ from xml.etree import ElementTree
 import imelm
 from gui.rime import install, pipes, schema_list
 from gui.rime.client import greet
-from gui.rime.folders import FrontEnd, found_front_ends, how_to_get_rime
+from gui.rime.folders import FrontEnd, found_front_ends, has_lua_plugin, how_to_get_rime
 from imelm.errors import ImelmError, SettingsError
 from imelm.files import data_folder
 from imelm.text_files import decode
 from imelm.user.schema import APPLICATION_ID, FORMAT_VERSION
 from imelm.user.settings_file import load_settings, settings_path
-
-_LUA_PLUGINS = ("lib*/rime-plugins/librime-lua.so", "lib/*/rime-plugins/librime-lua.so")
 
 
 class State(StrEnum):
@@ -151,7 +149,7 @@ def _rime() -> Iterator[Finding]:
     yield from map(_front_end, front_ends)
     if not any((each.folder / install.SCHEMA).exists() for each in front_ends):
         return
-    if sys.platform == "linux" and not any(any(Path("/usr").glob(pattern)) for pattern in _LUA_PLUGINS):
+    if sys.platform == "linux" and not has_lua_plugin():
         yield Finding(
             State.FAULT, "its Lua plugin was not found", "On Debian or Ubuntu: sudo apt install librime-plugin-lua"
         )

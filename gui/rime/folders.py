@@ -18,6 +18,11 @@ def found_front_ends() -> list[FrontEnd]:
     return [each for each in _known() if each.folder.is_dir() or (each.program and each.program.exists())]
 
 
+def has_lua_plugin() -> bool:
+    """On Linux, where it is a package of its own."""
+    return any(any(Path("/usr").glob(f"{folder}/rime-plugins/librime-lua.so")) for folder in ("lib*", "lib/*"))
+
+
 def how_to_get_rime() -> str:
     if sys.platform == "linux":
         return "install Fcitx5's Rime (on Debian or Ubuntu: sudo apt install fcitx5-rime librime-plugin-lua)"

@@ -3,7 +3,6 @@
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from gui.launching import IMELM, system_language
 from gui.rime import pipes, schema_list, watchdog
-from gui.rime.folders import FrontEnd, found_front_ends, how_to_get_rime
+from gui.rime.folders import FrontEnd, found_front_ends, has_lua_plugin, how_to_get_rime
 from imelm.errors import ImelmError
 from imelm.files import write_atomically
 from imelm.text_files import decode
@@ -56,9 +55,10 @@ def install(folder: Path | None, model: Path | None, timeout: float) -> str:
     watchdog.stop(pipes.default_folder())  # it may be of an earlier release
     if sys.platform == "win32":
         windows.run_at_login(command)
-        quiet = subprocess.DEVNULL
-        subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, cwd=Path.home())
+        watchdog.start(command, pipes.default_folder())
     steps = [f"Added imelm to {each.name} in {each.folder}.\nNext, {each.deploy}." for each in front_ends]
+    if sys.platform == "linux" and not has_lua_plugin():
+        steps.append(f"Rime's Lua plugin was not found, and is needed: {how_to_get_rime()}.")
     return "\n".join([*steps, "Then press F4 in any text field and choose imelm. `imelm doctor` checks the set-up."])
 
 

@@ -42,10 +42,12 @@ class Server:
         return pipes
 
     def _accept(self, pipes: Pipes) -> None:
-        while True:
-            pipes.wait_for_client()
-            taken, pipes = pipes, self._offer()
-            Thread(target=self._answer_client, args=[taken], daemon=True).start()
+        with suppress(OSError):  # its folder has gone, say
+            while True:
+                pipes.wait_for_client()
+                taken, pipes = pipes, self._offer()
+                Thread(target=self._answer_client, args=[taken], daemon=True).start()
+        self._done.set()
 
     def _answer_watchdog(self, pipes: Pipes) -> None:
         pipes.wait_for_client()

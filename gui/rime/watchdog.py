@@ -14,7 +14,7 @@ from time import monotonic, sleep
 
 from filelock import FileLock, Timeout
 
-from gui.rime.client import Client, client_of
+from gui.rime.client import Client, client_of, greet
 from gui.rime.pipes import remove_stale
 from gui.rime.protocol import VERSION
 from imelm.errors import ImelmError
@@ -37,6 +37,16 @@ def serve(folder: Path, model: Path | None, *, timeout: float, on_demand: bool) 
                 print("imelm: the server failed, and is starting again", file=sys.stderr)
     except Timeout:
         raise ImelmError("the server is running already") from None
+
+
+def start(command: list[str], folder: Path) -> None:
+    """Runs `serve` by this command, to outlast this process, and returns when the server answers."""
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, cwd=Path.home())
+    while not greet(folder):
+        if process.poll() is not None:
+            raise ImelmError("the server could not start; `imelm rime serve` shows why")
+        sleep(_PING_INTERVAL)
 
 
 def stop(folder: Path) -> None:

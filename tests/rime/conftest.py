@@ -2,13 +2,13 @@ import os
 import re
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 from gui.key_names import RELEASE, SHIFT
 from gui.rime import pipes, watchdog
 from gui.rime.client import greet
+from gui.rime.folders import has_lua_plugin
 from gui.rime.install import install
 
 KEYSYMS = {"Space": 0x20, "Tab": 0xFF09, "Enter": 0xFF0D, "Escape": 0xFF1B, "Left": 0xFF51, "Down": 0xFF54}
@@ -23,7 +23,7 @@ def scratch_registry(monkeypatch):
 @pytest.fixture(scope="session")
 def needs_rime():
     programs = all(map(shutil.which, ("fcitx5", "dbus-daemon", "Xvfb", "xdotool")))
-    if not os.environ.get("CI") and not (programs and any(Path("/usr/lib").glob("*/rime-plugins/librime-lua.so"))):
+    if not os.environ.get("CI") and not (programs and has_lua_plugin()):
         pytest.skip("needs Fcitx5, Rime, its Lua plugin, D-Bus, Xvfb and xdotool, which `./run test` installs")
 
 
