@@ -17,6 +17,8 @@ Emit = Callable[[str, str, list[Any]], None]  # a signal's name, signature and a
 # When the focus leaves, IBus itself puts the preedit into the field that had it. Text sent from here
 # would come too late, and could land in the next one.
 _COMMIT_ON_FOCUS_OUT = 1
+_LONGEST_HEADING = 60  # characters; a panel does not wrap
+_DOUBTS_NAMED = 3
 
 
 class Display:
@@ -55,7 +57,12 @@ class Display:
             return wire.text(tip)
         if view.focus:
             return _focused_sentence(view, *view.focus)
-        return wire.text(view.preedit if view.candidates else "")
+        if not view.candidates:
+            return wire.text("")
+        heading = view.preedit if len(view.preedit) <= _LONGEST_HEADING else "…" + view.preedit[-_LONGEST_HEADING:]
+        if spans := doubtful_spans(view.confidence):  # named as well as underlined, for GNOME's panel
+            heading += "    " + " ".join(f"{view.sentence[start:end]}?" for start, end in spans[:_DOUBTS_NAMED])
+        return wire.text(heading)
 
     def _table_of(self, view: View) -> Variant:
         settings = self._field.session.settings

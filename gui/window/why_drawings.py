@@ -33,6 +33,8 @@ class LatticeDrawing(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._found:
             return
+        from imelm.composer.sentence import syllables_of  # it needs numpy, which the window opens without
+
         painter, colours, keys = QPainter(self), self.palette(), "".join(self._found[0].pieces)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         step = min(max((self.width() - 8) / len(keys), self._LEAST_STEP), 34)
@@ -44,8 +46,9 @@ class LatticeDrawing(QWidget):
         drawn: set[tuple[int, int]] = set()
         for place, segmentation in enumerate(self._found):
             spans = pairwise(accumulate(map(len, segmentation.pieces), initial=0))
+            texts = (syllable.text.strip() for syllable in syllables_of(segmentation.best, keys))
             side, colour = (1, colours.placeholderText()) if place else (-1, colours.highlight())
-            for span, text in zip(spans, _texts(segmentation), strict=True):
+            for span, text in zip(spans, texts, strict=False):
                 if span not in drawn:
                     drawn.add(span)
                     start, end = left + span[0] * step + 1, left + span[1] * step - 1
@@ -59,16 +62,6 @@ class LatticeDrawing(QWidget):
                         labelled |= beneath
                         box = QRectF((start + end) / 2 - 60, foot + rise + side * 11 - 11, 120, 22)
                         painter.drawText(box, _Align.AlignCenter, text)
-
-
-def _texts(segmentation: Segmentation) -> list[str]:
-    """The character or Latin word of each syllable."""
-    texts, rest = [], segmentation.best.text.replace(" ", "")
-    for syllable in segmentation.best.syllables:
-        length = len(syllable) if rest[0].isascii() else 1
-        texts.append(rest[:length])
-        rest = rest[length:]
-    return texts
 
 
 class SegmentationList(QWidget):

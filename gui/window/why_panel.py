@@ -1,7 +1,6 @@
 """Shows how sure imelm is, and which splits it weighed. It searches on its own thread, so no key waits for it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
@@ -106,7 +105,7 @@ class WhyPanel(QScrollArea):
                 self.characters.show_text(shown.text, shown.confidence)
             else:
                 self.characters.show_text(view.sentence, view.confidence, view.focus)
-            if (wanted := (replace(search, text=""), self._session.settings)) != self._wanted:
+            if (wanted := (search, self._session.settings)) != self._wanted:
                 self._wanted = wanted
                 self._background.cancel()
                 self._timer.start()
