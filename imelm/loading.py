@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, wraps
 from threading import Condition, RLock
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar, cast
 
 Arguments = ParamSpec("Arguments")
 Loaded = TypeVar("Loaded")
@@ -23,7 +23,8 @@ def loaded_once(load: Callable[Arguments, Loaded]) -> Callable[Arguments, Loaded
         with loading(), lock:
             return cached(*arguments, **options)  # type: ignore[arg-type]  # the callers' arguments are hashable
 
-    return shared
+    # Each key asks several times, so what is loaded already is found without a lock.
+    return cast(Callable[Arguments, Loaded], lru_cache(_KEPT)(shared))
 
 
 @contextmanager

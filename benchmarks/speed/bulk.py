@@ -1,21 +1,51 @@
-"""Large jobs: ranking, converting, importing a dictionary, and building from a corpus."""
+"""Large jobs: converting, ranking, and building from a corpus."""
 
-import os
 import random
-import subprocess
-import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from statistics import fmean
 
 import imelm
-from benchmarks.engines import timed_press
-from benchmarks.speed.table import Inputs, Line, timed
+from benchmarks.speed.table import CHECKOUT, Inputs, Line, run_python, timed
+from benchmarks.typing_sets import Row
 from imelm.assets import SHIPPED_MODEL
 from imelm.lm.model import load_model
-from imelm.pinyin.lexicon import load_lexicon
 
-_TORCH_SAMPLE = 2_000  # its rate does not change past one batch, and 100,000 would take minutes
+# Both checkouts run this. It reads `keys<TAB>context`, and prints the rows that it converted in a second.
+_CONVERT = """
+import sys, time, imelm
+rows = [tuple(line.split("\\t")) for line in sys.stdin.buffer.read().decode().split("\\n")]
+imelm.convert("a")
+start = time.perf_counter()
+list({})
+print(len(rows) / (time.perf_counter() - start))
+"""
+_IN_A_LOOP, _ALL_AT_ONCE = (
+    _CONVERT.format("imelm.convert(*row) for row in rows"),
+    _CONVERT.format("imelm.convert_many(rows)"),
+)
+
+
+def converting(inputs: Inputs) -> Iterator[Line]:
+    """The baseline gets the first rows only: its rate does not change with their number, and it is slow."""
+
+    def rate(program: str, rows: list[Row], checkout: Path | None = CHECKOUT) -> float:
+        lines = [f"{row.keys}\t{row.context}" for row in rows]
+        return float(run_python("-c", program, checkout=checkout, lines=lines)) if checkout else 0
+
+    def command_rate(rows: list[Row], checkout: Path | None = CHECKOUT) -> float:
+        command = partial(run_python, "-m", "gui", "convert", lines=[row.keys for row in rows])
+        return len(rows) / timed(partial(command, checkout=checkout)) if checkout else 0
+
+    many, few = inputs.sentences[: inputs.count(1000)], inputs.sentences[: inputs.count(150)]
+    before = rate(_IN_A_LOOP, few, inputs.baseline)
+    yield Line("`imelm.convert(keys, context)` in a loop", rate(_IN_A_LOOP, few), "a second", "baseline", before, "≥ 2")
+    what = f"`imelm.convert_many`, {len(many):,} keys with their contexts"
+    yield Line(what, rate(_ALL_AT_ONCE, many), "a second", "baseline, in a loop", before, "≥ 4")
+    before = command_rate(many[: inputs.count(400)], inputs.baseline)
+    yield Line(
+        f"`imelm convert`, {2 * len(many):,} lines", command_rate(2 * many), "a second", "baseline", before, "≥ 4"
+    )
 
 
 def _sentences(inputs: Inputs, count: int) -> list[str]:
@@ -50,53 +80,21 @@ def _torch_ranker() -> Callable[[Sequence[str]], list[float]]:
     return scores
 
 
-def _command(*arguments: str | Path, lines: Sequence[str] = ()) -> float:
-    command = [sys.executable, "-m", *map(str, arguments)]
-    return timed(
-        lambda: subprocess.run(command, input="\n".join(lines).encode(), stdout=subprocess.DEVNULL, check=True)
-    )
-
-
 def ranking(inputs: Inputs) -> Iterator[Line]:
     in_torch, torch_rate = _torch_ranker(), 0.0
-    for count, repeats in ((10, 15), (1_000, 3), (100_000, 1)):
+    for count, repeats in ((10, 15), (inputs.count(1_000), 2)):
         texts = _sentences(inputs, count)
-        sample = texts[:_TORCH_SAMPLE]
         rate = count / min(timed(imelm.rank, texts) for _ in range(repeats))
-        torch_rate = len(sample) / min(timed(in_torch, sample) for _ in range(repeats))
+        torch_rate = count / min(timed(in_torch, texts) for _ in range(repeats))
         yield Line(f"`imelm.rank`, {count:,} sentences", rate, "a second", "fp32 torch", torch_rate)
-    texts = _sentences(inputs, 20_000)
-    rate = len(texts) / _command("gui", "rank", lines=texts)
-    yield Line("`imelm rank`, 20,000 lines", rate, "a second", "fp32 torch", torch_rate)
-    keys = [row.keys for row in inputs.sentences]
-    rate = len(keys) / _command("gui", "convert", lines=keys)
-    yield Line(f"`imelm convert`, {len(keys):,} lines", rate, "a second", "fp32 torch, ranking only", torch_rate)
+    texts = _sentences(inputs, inputs.count(10_000))
+    rate = len(texts) / timed(partial(run_python, "-m", "gui", "rank", lines=texts))
+    yield Line(f"`imelm rank`, {len(texts):,} lines", rate, "a second", "fp32 torch", torch_rate)
 
 
-def big_dictionary(inputs: Inputs) -> Iterator[Line]:
-    lexicon, chance, path = load_lexicon(), random.Random(0), inputs.scratch / "dictionary.txt"
-    readings = chance.choices(range(len(lexicon.characters)), (lexicon.reading_count**0.5).tolist(), k=1_500_000)
-    words = [readings[start : start + chance.randint(2, 4)] for start in range(0, len(readings) - 3, 3)]
-    lines = [f"{''.join(lexicon.characters[r] for r in w)}\t{' '.join(map(lexicon.syllable_of, w))}\t5" for w in words]
-    lines.append(lines[0])
-    for count in (50_000, 500_000):
-        os.environ["XDG_DATA_HOME"] = str(inputs.scratch / f"data{count}")
-        path.write_text("\n".join(lines[:count]), "utf-8")
-        yield Line(f"`imelm dict import`, {count:,} lines", _command("gui", "dict", "import", path), "s")
-    with imelm.UserStore() as store:
-        means = []
-        for composer in (imelm.Composer(user=store), imelm.Composer()):
-            keys = [key for row in inputs.sentences[:100] for key in (*row.keys, "Escape")]
-            means.append(1000 * fmean([timed_press(composer, key) for key in keys]))
-    yield Line("Key with those 500,000 words: mean", means[0], "ms", "no store", means[1])
-    os.environ["XDG_DATA_HOME"] = str(inputs.scratch)
-
-
-def building(inputs: Inputs) -> Iterator[Line]:
+def tokenising(inputs: Inputs) -> Iterator[Line]:
     if inputs.corpus:
         from training.data.corpus import load_corpus
 
-        os.environ["XDG_CACHE_HOME"] = str(inputs.scratch)
         files = sorted(inputs.corpus.glob("*.txt*"))
-        yield Line("Corpus tokenising, one core", timed(load_corpus, files, "utf-8", lambda message: None), "s")
-        yield Line("Lexicon build", _command("training.lexicon", inputs.corpus, inputs.scratch / "lexicon"), "s")
+        yield Line("Tokenising the corpus", timed(load_corpus, files, None, lambda message: None), "s")

@@ -1,5 +1,8 @@
-"""The time from a key to its first page, through `Composer` and through IBus."""
+"""The time from a key to its page, through `Composer` and through IBus."""
 
+import math
+import os
+import random
 import shutil
 from collections.abc import Iterator
 from contextlib import closing
@@ -7,79 +10,112 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import fmean
 from time import process_time, sleep
+from unittest.mock import patch
 
 import imelm
-from benchmarks.engines import Driver, Imelm, timed_press
+from benchmarks.engines import Driver
 from benchmarks.speed.table import Inputs, Line, milliseconds, one_core, timed
+from benchmarks.speed.typist import GAP, ComposerTypist
 from benchmarks.typing_sets import Row
+from imelm.lm.model import load_model
 
+_LONG_COMPOSITION = 300  # keys
 _HOUR_OF_KEYS = 18_000  # at five a second
 
 
-def beside_a_peer(inputs: Inputs) -> Iterator[Line]:
+class _Peer:
+    """The engine beside imelm, if there is one."""
+
+    def __init__(self, program: Path | None, gap: float) -> None:
+        self.name = program.name if program else ""
+        with patch.dict(os.environ, KEY_GAP_MS=str(round(1000 * gap))):
+            self._driver = program and Driver(program)
+
+    def seconds(self, row: Row) -> list[float]:
+        return self._driver.type(row.context, row.keys).seconds if self._driver else []
+
+
+def _warm_up(typist: ComposerTypist, inputs: Inputs) -> None:
+    """On other rows than those that are timed."""
+    for row in inputs.sentences[-10:] + inputs.initials[-10:]:
+        typist.start(row.context, keys=row.keys)
+
+
+def paced(inputs: Inputs) -> Iterator[Line]:
     with one_core():
-        ours, peer, name = (
-            Imelm(),
-            inputs.driver and Driver(inputs.driver),
-            inputs.driver.name if inputs.driver else "",
-        )
-        for what, rows in (("Key, full pinyin", inputs.sentences), ("Key, initials only", inputs.initials)):
-            mine: list[float] = []
-            theirs: list[float] = []
-            # In turns, so that both meet the same noise; in blocks, so that neither always finds a cold cache.
-            for first in range(0, len(rows), 25):
-                for engine, seconds in ((ours, mine), (peer, theirs)):
-                    for row in rows[first : first + 25] if engine else ():
-                        seconds += engine.type(row.context, row.keys).seconds if engine else []
-            yield Line(f"{what}: median", milliseconds(mine), "ms", name, milliseconds(theirs))
-            yield Line(f"{what}: mean", 1000 * fmean(mine), "ms", name, 1000 * fmean(theirs or [0]))
-            yield Line(f"{what}: 99th percentile", milliseconds(mine, 99), "ms", name, milliseconds(theirs, 99))
+        typist, peer = ComposerTypist(), _Peer(inputs.driver, GAP)
+        _warm_up(typist, inputs)
+        for what, rows, goals in (
+            ("full pinyin", inputs.holding(400, inputs.sentences), ("≤ 0.5", "≤ 1", "≤ 4")),
+            ("initials", inputs.holding(100, inputs.initials), ("≤ 0.7", "", "")),
+        ):
+            ours: list[float] = []
+            theirs, start = [], process_time()
+            for row in rows:  # in turns, so that both meet the same noise
+                typist.start(row.context)
+                ours += map(typist.press, row.keys)
+                theirs += peer.seconds(row)
+            work, what = 1000 * (process_time() - start) / len(ours), f"Key at a typist's pace, {what}"
+            for figure, percentile, goal in ("median", 50, goals[0]), ("99th percentile", 99, goals[1]):
+                mine, other = milliseconds(ours, percentile), milliseconds(theirs, percentile)
+                yield Line(f"{what}: {figure}", mine, "ms", peer.name, other, goal)
+            yield Line(f"{what}: CPU, idle work included", work, "ms", peer.name, 1000 * fmean(theirs or [0]), goals[2])
+        typist.work_ahead(until=math.inf)
+        yield Line("A call of `idle`: median", milliseconds(typist.slices), "ms", worst=1000 * max(typist.slices))
+        start = process_time()
+        sleep(1)
+        yield Line("CPU in the second after that work is done", 1000 * (process_time() - start), "ms", goal="none")
 
 
-def _type_rows(composer: imelm.Composer, rows: list[Row]) -> dict[str, list[float]]:
-    seconds: dict[str, list[float]] = {"any": [], "first": [], "commit": [], "backspace": []}
-    for row in rows:
-        times = [timed_press(composer, key) for key in row.keys]
-        seconds["any"] += times
-        seconds["first"].append(times[0])
-        seconds["backspace"].append(timed_press(composer, "Backspace"))
-        composer.press(row.keys[-1])
-        seconds["commit"].append(timed_press(composer, "Space"))
-        composer.press("Escape")
-        composer.press(",")
-    return seconds
+def back_to_back(inputs: Inputs) -> Iterator[Line]:
+    with one_core():
+        typist, peer = ComposerTypist(), _Peer(inputs.driver, 0)
+        _warm_up(typist, inputs)
+        for what, rows, goal in (
+            ("full pinyin", inputs.holding(2500, inputs.sentences), "≤ 2"),
+            ("initials", inputs.holding(400, inputs.initials), ""),
+        ):
+            ours, theirs = [], []
+            for first in range(0, len(rows), 25):  # in blocks, so that neither always finds a cold cache
+                for row in rows[first : first + 25]:
+                    typist.start(row.context)
+                    ours += [timed(typist.composer.press, key) for key in row.keys]
+                theirs += [seconds for row in rows[first : first + 25] for seconds in peer.seconds(row)]
+            what = f"Key back to back, {what}: median"
+            yield Line(what, milliseconds(ours), "ms", peer.name, milliseconds(theirs), goal)
 
 
-def _resident_megabytes() -> float:
-    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-    return int(status["VmRSS"].split()[0]) / 1000
+def long_composition(inputs: Inputs) -> Iterator[Line]:
+    typist, chance, text = ComposerTypist(), random.Random(0), "".join(row.keys for row in inputs.sentences)
+    composer, ordinary = typist.composer, []
+    consonants = "".join(chance.choices("bcdfghjklmnpqrstwxyz", k=len(text)))
+    for what, keys, count in ("pinyin", text, 4), ("random consonants", consonants, 2):
+        edits, choices = [], []
+        for first in range(0, inputs.count(count) * _LONG_COMPOSITION, _LONG_COMPOSITION):
+            typist.start("")
+            seconds = [timed(composer.press, key) for key in keys[first : first + _LONG_COMPOSITION - 1]]
+            ordinary += seconds if what == "pinyin" else []
+            edits += [timed(composer.press, key) for key in ("Home", "w", "Backspace", "Delete")]
+            page = composer.press("End").candidates
+            choices.append(timed(composer.select, min(range(len(page)), key=lambda place: len(page[place].text))))
+        for action, seconds in ("Key", edits), ("Choice", choices):
+            title, usual = f"{action} at the start of {_LONG_COMPOSITION} keys of {what}", 1000 * fmean(ordinary)
+            goal = "≤ 30, and 200 ms" if what == "pinyin" else "200 ms"
+            yield Line(title, milliseconds(seconds), "ms", "an ordinary key", usual, goal, 1000 * max(seconds))
 
 
-def awkward_keys(inputs: Inputs) -> Iterator[Line]:
-    rows = inputs.sentences[:150]
-    with one_core(), imelm.UserStore(inputs.scratch / "hour.sqlite") as store:
-        composer = imelm.Composer(user=store)
-        early, memory = _type_rows(composer, rows), _resident_megabytes()
-        usual = "any key", 1000 * fmean(early["any"])
-        yield Line("Key, with learning on: mean", usual[1], "ms")
-        yield Line("Backspace: mean", 1000 * fmean(early["backspace"]), "ms", *usual)
-        yield Line("First key after a commit: mean", 1000 * fmean(early["first"]), "ms", *usual)
-        yield Line("Commit, learning and prediction included: mean", 1000 * fmean(early["commit"]), "ms", *usual)
+def fresh_context(inputs: Inputs) -> Iterator[Line]:
+    model = load_model()
+    tokens = model.vocabulary.encode("".join(row.text for row in inputs.sentences))[:64]
 
-        count = _HOUR_OF_KEYS * len(rows) // len(early["any"])
-        _type_rows(composer, list(islice(cycle(inputs.sentences[len(rows) :] or rows), count)))
-        yield Line("Key after an hour's typing: mean", 1000 * fmean(_type_rows(composer, rows)["any"]), "ms", *usual)
-        yield Line("Memory gained in that hour", _resident_megabytes() - memory, "MB")
+    def step_by_step() -> None:
+        state = model.zero_state[None]
+        for token in tokens:
+            state = model.step([token], state).next_state
 
-        keys, late = "".join(row.keys for row in inputs.sentences), []
-        for start in range(0, min(len(keys) - 210, 4200), 210):
-            late += [timed_press(composer, key) for key in keys[start : start + 210]][190:]
-            composer.press("Escape")
-        yield Line("Keys 191 to 210 of one composition: mean", 1000 * fmean(late or [0]), "ms", *usual)
-
-        start_time = process_time()
-        sleep(2)
-        yield Line("CPU time while idle for 2 s", 1000 * (process_time() - start_time), "ms")
+    runs = [(timed(model.feed, tokens, model.zero_state), timed(step_by_step)) for _ in range(inputs.count(15))]
+    fed, stepped = map(milliseconds, zip(*runs, strict=True))
+    yield Line("Feeding a fresh context of 64 characters", fed, "ms", "64 whole steps", stepped, "≤ 0.33")
 
 
 def through_ibus(inputs: Inputs) -> Iterator[Line]:
@@ -88,12 +124,30 @@ def through_ibus(inputs: Inputs) -> Iterator[Line]:
     from benchmarks.private_ibus import Client, PrivateIBus
 
     (home := inputs.scratch / "ibus").mkdir()
-    direct, added = imelm.Composer(), []
+    seconds = []
     with PrivateIBus(home) as ibus, closing(Client(ibus.address)) as client:
         client.focus_new_field()
-        for row in inputs.sentences[:60]:
-            alone = [timed_press(direct, key) for key in row.keys]
-            added += [timed(client.press, ord(key)) - each for key, each in zip(row.keys, alone, strict=True)]
-            direct.press("Escape")
+        for row in inputs.holding(80, inputs.sentences):
+            client.press(ord("a"))  # the first key of all waits for the model
+            client.press(0xFF1B)  # Escape
+            for key in row.keys:
+                sleep(GAP)
+                seconds.append(timed(client.press, ord(key)))
             client.press(0xFF1B)
-    yield Line("Added by the round trip through IBus: median", milliseconds(added), "ms")
+    yield Line("Key at a typist's pace through IBus and back", milliseconds(seconds), "ms", worst=1000 * max(seconds))
+
+
+def after_an_hour(inputs: Inputs) -> Iterator[Line]:
+    def mean_key(rows: list[Row]) -> float:
+        return 1000 * fmean([timed(composer.press, key) for row in rows for key in (*row.keys, "Space", "Escape", ",")])
+
+    def resident_megabytes() -> float:
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+    rows = inputs.holding(2500, inputs.sentences)
+    with one_core(), imelm.UserStore(inputs.scratch / "hour.sqlite") as store:
+        composer = imelm.Composer(user=store)
+        early, memory = mean_key(rows), resident_megabytes()
+        mean_key(inputs.holding(_HOUR_OF_KEYS, list(islice(cycle(inputs.sentences), len(rows), _HOUR_OF_KEYS))))
+        yield Line("Key after an hour's typing: mean", mean_key(rows), "ms", "at first", early)
+        yield Line("Memory gained in that hour", resident_megabytes() - memory, "MB")
