@@ -28,9 +28,12 @@ _FORMS = _RIVAL_FORMS | _by_first(
     "后後后 里裡里 钟鐘鍾 周週周 尝嚐嘗 赞讚贊 姜薑姜 舍捨舍 谷谷穀 胡胡鬍 须須鬚 获獲穫 坛壇罈 团團糰 恶惡噁 征徵征 "
     "御御禦 志志誌 致致緻 布布佈 板板闆 回回迴 借借藉 欲欲慾 愈愈癒 奸奸姦 折折摺 咽嚥咽 哄哄鬨 荡蕩盪 炼煉鍊 "
     "链鏈鍊 饥飢饑 卤滷鹵 雕雕鵰 蒙蒙矇濛 烟煙菸 升升昇 并並併 苏蘇甦 沈沈瀋 杆桿杆 吊吊弔 梁梁樑 它它牠 "
-    "党黨党 叹嘆歎 背背揹 伙夥伙 当當噹 纤纖縴 卜卜蔔 曲曲麴 别別彆"
+    "党黨党 叹嘆歎 背背揹 伙夥伙 当當噹 纤纖縴 卜卜蔔 曲曲麴 别別彆 "
+    "熏燻薰熏 鉴鑑鑒 铲鏟剷 酸酸痠 迹跡蹟 艳豔艷 凄淒悽 出出齣 杯杯盃 扣扣釦 席席蓆 弦弦絃 巨巨鉅 搜搜蒐 昆昆崑 "
+    "宁寧甯 涂塗涂 泛泛氾 挨挨捱 闲閒閑 哗譁嘩 勋勳勛 挽挽輓 仑侖崙 冢塚冢 厘釐厘"
 )
 _HONG_KONG = str.maketrans("裡檯", "裏枱")
+_EITHER_WAY = str.maketrans("臺佈佔瞭週", "台布占了周")  # in a word, both are in everyday use
 _MEASURES = _by_first("只隻 里里 卷卷 斗斗")
 _NUMERALS = frozenset("0123456789一二两三四五六七八九十百千万几半")
 _POINTERS = frozenset("这那哪每")  # a measure follows them too, but for 里
@@ -112,7 +115,7 @@ def _word_forms(word: str, script: str) -> list[str]:
     rivals = _character_forms(stem, script)[:2] if stem in _RIVAL_FORMS else []
     at = word.find(stem)
     return _distinct(
-        as_name, usual, usual.replace("臺", "台"), *(usual[:at] + form + usual[at + 1 :] for form in rivals)
+        as_name, usual, usual.translate(_EITHER_WAY), *(usual[:at] + form + usual[at + 1 :] for form in rivals)
     )
 
 

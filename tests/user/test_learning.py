@@ -170,12 +170,10 @@ def test_of_an_accepted_sentence_only_the_words_are_counted(store):
     assert counts(store) == {"明天": (1, 0), "银行": (1, 0)}
 
 
-def test_a_pinned_word_is_a_correction_and_makes_no_habit(store):
+def test_a_pinned_word_is_a_correction(store):
     Learner(store).learn([choice("请把 qing ba"), choice("试卷 shi juan", "诗卷"), choice("交上来 jiao shang lai")])
     assert counts(store)["试卷"] == (1, 9)
-    assert not any(record.habits or record.bonus for record in store.records() if record.text != "试卷")
-    Learner(store).learn([choice("试卷 shi juan", "诗卷"), choice("很难 hen nan")])
-    assert not any(record.habits for record in store.records())
+    assert not any(record.bonus for record in store.records() if record.text != "试卷")
 
 
 def test_a_word_that_the_search_offered_whole_is_learned_whole(store):
@@ -260,3 +258,67 @@ def test_a_latin_word_is_kept_from_its_second_use(store):
     assert word.text == "Kubectl"
     assert learner.forget(Candidate(word.text, 0, ("kubectl",), (7,)), lasting=True)
     assert (store.records(), learner.latin_words) == ([], {})
+
+
+def test_a_pick_for_the_first_keys_makes_no_habit(store):
+    Learner(store).learn([choice("石狮 shi shi", "实施"), choice("很远 hen yuan")])
+    assert not any(record.habits for record in store.records())
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        [("明天 ming tian",), ("甄 zhen",), ("琪 qi",)],  # nothing was corrected
+        [("试卷 shi juan", "诗卷"), ("石狮 shi shi", "实施")],  # two words
+    ],
+)
+def test_not_every_run_is_a_name(store, choices):
+    Learner(store).learn([choice(*each) for each in choices])
+    assert max(map(len, counts(store))) == 2 and "甄琪" not in counts(store)
+
+
+def test_a_short_word_that_no_list_has_is_kept_when_it_is_picked(store):
+    Learner(store).learn([choice("的吧 de ba", "得吧")])
+    assert store.strength("deba", "pinyin", "的吧") == 1
+    assert counts(store)["的吧"] == (1, 0)
+
+
+def test_a_word_on_its_way_to_a_habit_gains_from_being_taken_by_its_number(typist, store):
+    user = typist(user=store)
+    rare = user.page_for("gongshi")[2]
+    for _ in range(3):
+        user.type("gongshi").pick(rare)
+    assert store.habit("gongshi").text == rare
+
+
+def test_ctrl_delete_ends_a_habit_but_hides_a_listed_word_that_was_only_used(store):
+    learner, used, picked = Learner(store), choice("你好 ni hao"), choice("石狮 shi shi", "实施")
+    learner.learn([used])
+    learner.learn([picked])
+    assert [learner.forget(each.candidate, lasting=True) for each in (used, picked)] == [False, True]
+    assert (store.hidden(), store.has_habit("石狮")) == ({"你好"}, False)
+    store.remove(["你好"])
+    learner.refresh()
+    assert not learner.hides("你好")
+
+
+def test_a_hidden_latin_word_comes_back_when_it_is_chosen(store):
+    learner, hello = Learner(store), choice("hello hello")
+    learner.forget(hello.candidate, lasting=True)
+    assert store.hidden() == {"hello"}
+    learner.learn([hello])
+    assert store.hidden() == set()
+
+
+def test_imported_counts_break_ties_and_a_long_history_dilutes_a_use(store):
+    learner = Learner(store)
+
+    def log_probs():
+        learner.refresh()
+        return {word.text: word.log_prob for word in learner.words(["zhen", "qi"])}
+
+    store.add([Record("甄琪", "zhen qi", 1), Record("甄琦", "zhen qi", 10**6), Record("甄祺", "zhen qi", uses=1)])
+    before = log_probs()
+    assert before["甄琪"] < before["甄琦"] < before["甄祺"]
+    store.add([Record("你好", "ni hao", uses=5000)])
+    assert log_probs()["甄祺"] < before["甄祺"] - 1

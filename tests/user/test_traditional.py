@@ -4,8 +4,10 @@ import sys
 import pytest
 
 import imelm
+from imelm.candidate import Candidate, Choice
 from imelm.pinyin.scripts import to_simplified
 from imelm.pinyin.traditional import forms
+from imelm.user.learner import Learner
 
 
 @pytest.fixture
@@ -27,6 +29,7 @@ def user(typist, store):
         ("", "墙上 的 钟", ["牆上的鐘"]),
         ("", "老范 和 余晓敏", ["老范和余曉敏", "老範和余曉敏", "老范和餘曉敏"]),
         ("", "台南", ["臺南", "台南"]),
+        ("", "公布", ["公佈", "公布"]),
         ("", "U盘 里", ["U盤裡"]),
     ],
 )
@@ -100,9 +103,32 @@ def test_any_script_is_simplified(traditional, simplified):
 def test_simplified_text_is_left_alone_without_loading_opencc():
     program = """
 import sys
+from imelm.candidate import Candidate, Choice
+from imelm.user.learner import Learner
 from imelm.pinyin.scripts import to_simplified
 for text in ("什么 显著 乾隆 瞭望 狼藉", "朱自清著", "刘昇和李喆"):
     assert to_simplified(text) == text
 assert "opencc" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_form_that_the_context_chose_is_not_learned(user, store):
+    user.composer.set_context("她剪了一頭短")
+    assert user.type("fa<Space>").text == "髮"
+    assert store.forms() == {}
+
+
+def test_a_form_picked_in_a_sentence_is_listed_and_can_be_forgotten(user, store):
+    user.type("womingtianqutaizhong").pick("我明天去台中")
+    assert [record.text for record in store.records() if record.forms] == ["台中"]
+    user.type("taizhong")
+    user.type("<Down>" * user.page.index("台中") + "<Ctrl+Delete>")
+    assert store.forms() == {}
+
+
+def test_a_character_whose_form_was_picked_in_a_sentence_is_exported(store):
+    learner, candidate = Learner(store), Candidate("他干", 0, ("ta", "gan"), (2, 5), words=("他", "干"))
+    learner.script = "traditional"
+    learner.learn([Choice(candidate, "他乾", "tagan", "他干", picked=True)])
+    assert [record.forms for record in store.records("干") if record.text == "干"] == [(("traditional", "乾"),)]
