@@ -21,6 +21,7 @@ _PARTS = {
     "startup": "startup.start_up",
     "avx2": "avx2.avx2_alone",
     "ibus": "keys.through_ibus",
+    "rime": "rime.through_rime",
     "features": "features.features",
     "ranking": "bulk.ranking",
 }

@@ -6,13 +6,13 @@ from time import sleep
 from benchmarks.librime import RimeSession, deployed
 from benchmarks.private_desktop import wait_for
 from benchmarks.speed.table import Inputs, Line, milliseconds, timed
+from benchmarks.speed.typist import GAP
 from gui.rime import pipes, watchdog
 from gui.rime.client import greet
 from gui.rime.folders import has_lua_plugin
 from gui.rime.install import install
 from imelm.composer.session import Field, Session
 
-_GAP = 0.1  # seconds between keys
 _ESCAPE = 0xFF1B
 
 
@@ -26,7 +26,8 @@ def through_rime(inputs: Inputs) -> Iterator[Line]:
         with deployed(folder), Session(in_other_applications=True) as session:
             rime = RimeSession()
             wait_for(lambda: greet(pipes.default_folder()))
-            added = [each for row in inputs.sentences[:20] for each in _added(row.keys, rime, Field(session))]
+            rows = inputs.holding(50, inputs.sentences)
+            added = [each for row in rows for each in _added(row.keys, rime, Field(session))]
     finally:
         watchdog.stop(pipes.default_folder())
     yield Line("Added by the round trip through Rime: median", milliseconds(added), "ms")
@@ -42,8 +43,8 @@ def _added(keys: str, rime: RimeSession, direct: Field) -> Iterator[float]:
     for key in keys:
         while direct.idle():
             pass
-        sleep(_GAP)
+        sleep(GAP)
         alone = timed(direct.press, key)
-        sleep(_GAP)
+        sleep(GAP)
         yield timed(through_the_bridge, key) - alone
     rime.press(_ESCAPE)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from threading import Event
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from imelm.lm.model import Floats, Model
 from imelm.lm.parallel import result_of, usable_cores
-from imelm.lm.state_cache import Prefix
 from imelm.lm.tokens import CLASSES, FIRST_HAN, LATIN, NUMBER, PUNCTUATION, RARE, START, TURN, UNKNOWN, code_points
 from imelm.pinyin.lexicon import Lexicon
 
@@ -71,13 +70,6 @@ def score_texts(
     finally:
         cancelled.set()
         pool.shutdown(cancel_futures=True)
-
-
-def character_log_probs(
-    model: Model, lexicon: Lexicon, texts: Sequence[str], start: Prefix
-) -> Iterator[list[tuple[int, NDArray[np.float64]]]]:
-    for batch in score_texts(model, lexicon, texts, Context(start.token, start.log_probs, start.state)):
-        yield [(index, terms.characters) for index, terms in batch]
 
 
 def _terms(model: Model, lexicon: Lexicon, texts: list[str], context: Context, cancelled: Event) -> list[Terms]:
