@@ -141,7 +141,7 @@ class CandidateBar(QWidget):
             self._fill(painter, QRect(start - 1, cell.box.top(), end - start + 2, cell.box.height()), tint(colours))
         self._draw_text(painter, cell, x, colours.text().color())
         self._draw_dots(painter, cell, x, WARNING)
-        painter.setPen(colours.alternateBase().color())
+        painter.setPen(QPen(colours.mid(), 0.5))
         painter.drawLine(MARGIN, cell.box.bottom() + GAP, self.width() - MARGIN, cell.box.bottom() + GAP)
 
     def _draw_candidate(self, painter: QPainter, cell: Cell) -> None:

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent
+from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
@@ -72,6 +73,8 @@ class InputMethod(QObject):
         if isinstance(widget, QPlainTextEdit):
             widget.viewport().installEventFilter(self)
             widget.verticalScrollBar().valueChanged.connect(self._place_bar)
+        if popup := text_widgets.completions(widget):
+            popup.installEventFilter(self)  # while it is open it gets the keys, and passes them on unseen
 
     def run(self, command: str) -> None:
         self._act(lambda: self.field.run(command))
@@ -100,24 +103,27 @@ class InputMethod(QObject):
         kind = event.type()
         if isinstance(event, QKeyEvent) and isinstance(watched, TextWidget):
             return self._filter_key(watched, event)
+        if isinstance(event, QKeyEvent) and self._widget and watched is text_widgets.completions(self._widget):
+            return self._filter_key(self._widget, event)
         if isinstance(event, QInputMethodEvent) and isinstance(watched, TextWidget):  # from a dead key or Compose
             self.flush()
         elif kind in _DISTURBANCES:
             self._tap.interrupt()
             self._act(self.field.flush)
-        elif watched is self._widget and kind in (_Type.FocusOut, _Type.Hide):
+        elif watched is self._widget and isinstance(event, QFocusEvent) and event.lostFocus():
             self._tap.interrupt()
             # A document keeps its composition while another window is in front; a table's cell is closed by then.
-            if isinstance(watched, QLineEdit) or (kind == _Type.Hide and not event.spontaneous()):
+            if isinstance(watched, QLineEdit) and event.reason() != Qt.FocusReason.PopupFocusReason:
                 self._turn_to(None)
+        elif watched is self._widget and kind == _Type.Hide and not event.spontaneous():
+            self._turn_to(None)
         elif watched is self._widget and kind == _Type.Resize:
             QTimer.singleShot(0, self, self._place_bar)  # once the text has been wrapped anew
         return False
 
     def _filter_key(self, widget: TextWidget, event: QKeyEvent) -> bool:
         if event.type() == _Type.ShortcutOverride:  # a key that the user has bound goes before the menus' keys
-            bound = any(name_of(event) in keys for keys in bindings(self.field.session.settings).values())
-            if bound:
+            if bound := name_of(event) in chain.from_iterable(bindings(self.field.session.settings).values()):
                 event.accept()
             return bound
         if self._early is not None:

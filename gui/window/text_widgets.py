@@ -60,6 +60,14 @@ def set_preedit(widget: TextWidget, text: str, caret: int) -> None:
     widget.event(QInputMethodEvent(text, attributes))
     if isinstance(widget, QPlainTextEdit):
         widget.ensureCursorVisible()
+    if text and (popup := completions(widget)):
+        popup.hide()  # it would cover the candidates
+
+
+def completions(widget: TextWidget) -> QWidget | None:
+    """The list that drops from a field such as the file dialog's."""
+    completer = widget.completer() if isinstance(widget, QLineEdit) else None
+    return completer.popup() if completer else None
 
 
 def preedit_start(widget: TextWidget, before_caret: str) -> QRect:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
@@ -9,8 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from gui.window.character_strip import Marked, draw_strip, percent, strip_height
 from gui.window.theme import text_font
-from imelm.candidate import Segmentation
 from imelm.composer.marks import DOUBTFUL, Span
+
+if TYPE_CHECKING:
+    from gui.window.explainer import Split
 
 _Align = Qt.AlignmentFlag
 _ROW = 48
@@ -23,18 +26,16 @@ class LatticeDrawing(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._found: Sequence[Segmentation] = ()
+        self._found: Sequence[Split] = ()
         self.setFixedHeight(120)
 
-    def show_segmentations(self, found: Sequence[Segmentation]) -> None:
+    def show_splits(self, found: "Sequence[Split]") -> None:
         self._found = found
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._found:
             return
-        from imelm.composer.sentence import syllables_of  # it needs numpy, which the window opens without
-
         painter, colours, keys = QPainter(self), self.palette(), "".join(self._found[0].pieces)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         step = min(max((self.width() - 8) / len(keys), self._LEAST_STEP), 34)
@@ -44,11 +45,10 @@ class LatticeDrawing(QWidget):
             painter.drawText(QRectF(left + index * step, middle - 13, step, 24), _Align.AlignCenter, key)
         labelled: set[int] = set()
         drawn: set[tuple[int, int]] = set()
-        for place, segmentation in enumerate(self._found):
-            spans = pairwise(accumulate(map(len, segmentation.pieces), initial=0))
-            texts = (syllable.text.strip() for syllable in syllables_of(segmentation.best, keys))
+        for place, split in enumerate(self._found):
+            spans = pairwise(accumulate(map(len, split.pieces), initial=0))
             side, colour = (1, colours.placeholderText()) if place else (-1, colours.highlight())
-            for span, text in zip(spans, texts, strict=False):
+            for span, text in zip(spans, split.texts, strict=False):
                 if span not in drawn:
                     drawn.add(span)
                     start, end = left + span[0] * step + 1, left + span[1] * step - 1
@@ -64,17 +64,17 @@ class LatticeDrawing(QWidget):
                         painter.drawText(box, _Align.AlignCenter, text)
 
 
-class SegmentationList(QWidget):
+class SplitList(QWidget):
     """The best sentence for each split, with how many nats it is behind the first."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.found: Sequence[Segmentation] = ()
+        self.found: Sequence[Split] = ()
 
-    def show_segmentations(self, found: Sequence[Segmentation]) -> None:
+    def show_splits(self, found: "Sequence[Split]") -> None:
         self.found = found
         self.setFixedHeight(_ROW * len(found))
-        lines = (f"{' '.join(each.pieces)}: {each.best.text}" for each in found)
+        lines = (f"{' '.join(each.pieces)}: {''.join(each.texts)}" for each in found)
         self.setAccessibleDescription("; ".join(lines))
         self.update()
 
@@ -83,7 +83,7 @@ class SegmentationList(QWidget):
         for row, each in enumerate(self.found):
             top = row * _ROW
             lines = (
-                (each.best.text, 13, colours.text(), QRect(0, top, width - 56, 26)),
+                ("".join(each.texts), 13, colours.text(), QRect(0, top, width - 56, 26)),
                 ("'".join(each.pieces), 9, colours.placeholderText(), QRect(0, top + 24, width, 18)),
             )
             for text, points, colour, box in lines:
@@ -92,8 +92,8 @@ class SegmentationList(QWidget):
                 shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideLeft, box.width())
                 painter.drawText(box, _Align.AlignVCenter, shown)
             if row:
-                behind = f"−{self.found[0].best.log_prob - each.best.log_prob:.1f}"
-                painter.drawText(QRect(0, top, width, 26), _Align.AlignRight | _Align.AlignVCenter, behind)
+                right = _Align.AlignRight | _Align.AlignVCenter
+                painter.drawText(QRect(0, top, width, 26), right, f"−{each.behind:.1f}")
 
 
 class ConfidenceStrip(QWidget):

@@ -1,7 +1,7 @@
 """Shows how sure imelm is, and which splits it weighed. It searches on its own thread, so no key waits for it."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
@@ -9,68 +9,30 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from gui.window.background import Background
 from gui.window.plain import label
-from gui.window.why_drawings import ConfidenceStrip, LatticeDrawing, SegmentationList
-from imelm.candidate import Segmentation
+from gui.window.why_drawings import ConfidenceStrip, LatticeDrawing, SplitList
+from imelm.candidate import Candidate
 from imelm.composer.session import Session
 from imelm.composer.view import Search, View
 from imelm.translation import tr
-from imelm.user.settings import Settings
-from imelm.user.store import UserStore
 
 if TYPE_CHECKING:
-    from imelm.candidates.converter import Converter
-    from imelm.user.learner import Learner
+    from gui.window.explainer import Explainer, Explanation
 
 _DELAY = 60  # milliseconds without a key before the panel catches up
-
-
-class _Explanation(NamedTuple):
-    segmentations: Sequence[Segmentation]
-    habit: str | None
-
-
-class _Explainer:
-    """Lives on the background thread."""
-
-    def __init__(self, session: Session) -> None:
-        self._model, self._store_path = session.model, session.store.path
-        self._engines: dict[object, tuple[Converter, Learner]] = {}
-
-    def explain(self, search: Search, settings: Settings) -> _Explanation:
-        from imelm.candidates.converter import Converter
-        from imelm.user.learner import Learner
-
-        spelling = settings.spelling, settings.fuzzy, settings.script
-        if spelling not in self._engines:
-            learner = Learner(UserStore(self._store_path))  # its own connection, so that no key waits for it
-            learner.scheme, learner.script = settings.scheme, settings.script
-            converter = Converter(
-                self._model,
-                scheme=settings.spelling,
-                fuzzy=settings.fuzzy,
-                script=settings.script,
-                user_lexicon=learner,
-            )
-            self._engines = {spelling: (converter, learner)}
-        converter, learner = self._engines[spelling]
-        learner.refresh()
-        converter.set_context(search.context, search.after)
-        converter.set_keys(search.keys)
-        habit = learner.habit(search.keys)
-        return _Explanation(converter.segmentations(), habit and habit.text)
 
 
 class WhyPanel(QScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
-        self._session, self._explainer, self._background = session, _Explainer(session), Background(self)
+        self._session, self._background = session, Background(self)
         self._background.failed.connect(self._say)
         self._wanted = Search(), session.settings
+        self._leader: Candidate | None = None  # the best sentence for the wanted keys
         self._timer = QTimer(self, singleShot=True, interval=_DELAY)
         self._timer.timeout.connect(self._explain)
-        self.lattice, self.segmentations, self.characters = (
+        self.lattice, self.splits, self.characters = (
             LatticeDrawing(),
-            SegmentationList(),
+            SplitList(),
             ConfidenceStrip(),
         )
         self.hint = label(muted=True)
@@ -80,7 +42,7 @@ class WhyPanel(QScrollArea):
         for title, drawing in (
             (tr("Confidence in each character"), self.characters),
             (tr("Syllables"), self.lattice),
-            (tr("Competing splits"), self.segmentations),
+            (tr("Competing splits"), self.splits),
         ):
             drawing.setAccessibleName(title)
             sections.addWidget(label(title, bold=True))
@@ -106,7 +68,8 @@ class WhyPanel(QScrollArea):
             else:
                 self.characters.show_text(view.sentence, view.confidence, view.focus)
             if (wanted := (search, self._session.settings)) != self._wanted:
-                self._wanted = wanted
+                whole = (each for each in view.candidates if each.confidence and each.ends[-1] == len(search.keys))
+                self._wanted, self._leader = wanted, None if view.focus else next(whole, None)
                 self._background.cancel()
                 self._timer.start()
 
@@ -114,20 +77,26 @@ class WhyPanel(QScrollArea):
         self._explain()
 
     def _explain(self) -> None:
-        search, settings = self._wanted
+        (search, settings), leader = self._wanted, self._leader
         if search.keys and self.isVisible():
-            self._background.run(lambda: self._explainer.explain(search, settings), self._show)
+            self._background.run(lambda: self._explainer.explain(search, leader, settings), self._show)
         else:
             self._say(
                 tr("As you type, this panel shows how sure each character is, and how else the keys can be split.")
             )
 
-    def _show(self, explanation: _Explanation) -> None:
+    @cached_property
+    def _explainer(self) -> "Explainer":
+        from gui.window.explainer import Explainer  # it needs the engine, which the window opens without
+
+        return Explainer(self._session.model, self._session.store.path)
+
+    def _show(self, explanation: "Explanation") -> None:
         self.hint.setText(tr("You have made {} the first candidate for these keys.").format(explanation.habit))
         self.hint.setVisible(bool(explanation.habit))
         self._drawings.show()
-        self.lattice.show_segmentations(explanation.segmentations)
-        self.segmentations.show_segmentations(explanation.segmentations)
+        self.lattice.show_splits(explanation.splits)
+        self.splits.show_splits(explanation.splits)
 
     def _say(self, message: str) -> None:
         self._drawings.hide()

@@ -1,5 +1,5 @@
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QTableWidgetItem, QTabWidget
+from PySide6.QtWidgets import QApplication, QCompleter, QDialog, QLineEdit, QTableWidgetItem, QTabWidget
 
 from gui.window.settings_dialog import SettingsDialog
 from gui.window.words_dialog import WordsDialog
@@ -68,6 +68,17 @@ def test_a_shortcut_is_typed_with_imelm_and_teaches_nothing(window, session, sto
     table.setItem(1, 1, QTableWidgetItem("上海"))
     assert load_settings(session.settings_file).shortcut_texts("dz") == ("北京hao", "上海")
     assert (store.records(), window.editor.text()) == ([], "")
+
+
+def test_a_field_with_completions_gets_every_key(window, qtbot):
+    field = QLineEdit(dialog := QDialog(window))
+    field.setCompleter(QCompleter(["北京大学"], field))
+    shown(dialog, qtbot)
+    qtbot.keyClicks(field, "beijing ")
+    assert QApplication.activePopupWidget()
+    for key in "nihao ":
+        qtbot.keyClick(QApplication.activePopupWidget() or field, key)
+    assert field.text() == "北京你好"
 
 
 def test_habits_are_set_in_the_dialog(window, session, qtbot):

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import pytest
@@ -136,9 +137,7 @@ def test_selecting_while_composing_deletes_nothing(window, qtbot):
 def test_the_why_panel_shows_the_rival_split(window, qtbot, store, learned):
     store.add(learned)
     qtbot.keyClicks(window.editor, "xianzaiquna")
-    qtbot.waitUntil(
-        lambda: "xi an zai qu na: 西安在去哪" in window.why.segmentations.accessibleDescription(), timeout=30_000
-    )
+    qtbot.waitUntil(lambda: "xi an zai qu na: 西安在去哪" in window.why.splits.accessibleDescription(), timeout=30_000)
     assert not window.grab().isNull()
 
 
@@ -201,22 +200,42 @@ def test_a_key_that_the_user_has_bound_goes_before_the_menus(window, session, qt
     assert (window.editor.text(), session.settings.why_panel) == ("nihao", True)
 
 
+def test_the_why_panel_explains_the_end_of_a_long_composition(window, qtbot):
+    qtbot.keyClicks(window.editor, "womenzhongyuxiabanlenimenxianzaiquna")
+    qtbot.waitUntil(lambda: "现在去哪" in window.why.splits.accessibleDescription(), timeout=30_000)
+    assert "wo men" not in window.why.splits.accessibleDescription()
+
+
+def test_the_window_opens_before_the_engine_loads():
+    script = """
+import sys
+from PySide6.QtWidgets import QApplication
+import gui.window.launch
+from gui.window.main_window import MainWindow
+from imelm.composer.session import Session
+application = QApplication([])
+MainWindow(Session()).show()
+print(sorted({"numpy", "onnxruntime"} & sys.modules.keys()))
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
 def test_the_why_panel_shows_its_failure_and_no_earlier_composition(window, qtbot, monkeypatch):
     qtbot.keyClicks(window.editor, "xian")
-    qtbot.waitUntil(window.why.segmentations.isVisible, timeout=30_000)
+    qtbot.waitUntil(window.why.splits.isVisible, timeout=30_000)
     monkeypatch.setattr(Converter, "segmentations", lambda self: 1 / 0)
     qtbot.keyClicks(window.editor, " nihao")
     qtbot.waitUntil(lambda: "ZeroDivisionError" in window.why.hint.text(), timeout=30_000)
-    assert not window.why.segmentations.isVisible()
+    assert not window.why.splits.isVisible()
 
 
 def test_the_why_panel_catches_up_when_it_is_shown_again(window, session, qtbot):
     qtbot.keyClicks(window.editor, "xian")
-    qtbot.waitUntil(window.why.segmentations.isVisible, timeout=30_000)
+    qtbot.waitUntil(window.why.splits.isVisible, timeout=30_000)
     session.change(why_panel=False)
     qtbot.keyClicks(window.editor, " nihao")
     session.change(why_panel=True)
-    qtbot.waitUntil(lambda: "ni hao" in window.why.segmentations.accessibleDescription(), timeout=30_000)
+    qtbot.waitUntil(lambda: "ni hao" in window.why.splits.accessibleDescription(), timeout=30_000)
 
 
 def test_idle_work_follows_a_key_and_then_stops(window, qtbot, monkeypatch):
