@@ -42,7 +42,8 @@ class Edit:
         """Other processes may have counted the same words since, or forgotten them; those stay forgotten."""
         self._count(undo.uses, -1)
         for table, key, values in reversed(undo.rows):
-            is_forgotten = table == "habits" and self._get("words", Word(*key[2:]).key) is None
+            owner = ("words", Word(*key[2:]).key) if table == "habits" else (table, key)
+            is_forgotten = table in ("habits", "forms") and self._get(*owner) is None
             self.put(table, key, None if is_forgotten else values)
 
     def put(self, table: str, key: Row, values: Row | None) -> None:

@@ -11,13 +11,13 @@ from imelm.candidate import Candidate, Choice
 from imelm.errors import StoreError
 from imelm.pinyin.lexicon import load_lexicon
 from imelm.pinyin.scripts import TRADITIONAL_SCRIPTS
-from imelm.search.words.source import LONGEST_WORD, SourceWord
+from imelm.search.words.source import SourceWord
 from imelm.translation import NO_NOTICE, Notice
 from imelm.tuning import Tuning
 from imelm.user.database import StoreBusyError, StoreRepairedError
 from imelm.user.edit import Undo
 from imelm.user.own_forms import OwnForms
-from imelm.user.records import HABIT, Update, Word, may_be_hidden, pieces_of
+from imelm.user.records import HABIT, LONGEST_WORD, Update, Word, may_be_hidden, pieces_of
 from imelm.user.store import Entry, Summary, UserStore, Write
 from imelm.user.updates import UpdateBuilder, readings_in
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from imelm.search.words.source import LONGEST_WORD
-
+LONGEST_WORD = 32  # characters; the search finds none with more syllables
 # A word's strength for some keys rises by one with each pick and falls by one with each pick of a rival.
 # The third pick takes it one past the threshold, so that a single stray pick leaves it a habit.
 HABIT = 3

@@ -44,8 +44,21 @@ def add_shortcuts(path: Path, shortcuts: Iterable[tuple[str, str]]) -> int:
             texts.setdefault(keys, dict.fromkeys(settings.shortcut_texts(keys)))[text] = None
         new = {keys: len(own) - len(set(settings.shortcut_texts(keys))) for keys, own in texts.items()}
         changed = {keys: list(own) if len(own) > 1 else next(iter(own)) for keys, own in texts.items() if new[keys]}
-        document.setdefault("shortcuts", {}).update(changed)
+        _update_table(document, "shortcuts", changed)
     return sum(new.values())
+
+
+def _update_table(document: "TOMLDocument", name: str, values: Mapping[str, object]) -> None:
+    """tomlkit adds keys one by one in quadratic time, but parses them in linear time."""
+    import tomlkit
+
+    table = document.setdefault(name, tomlkit.table())
+    if not isinstance(table, tomlkit.items.Table) or table.is_super_table():  # it is inline, or has dotted keys
+        table.update(values)
+        return
+    added = "".join(tomlkit.dumps({key: value}) for key, value in values.items() if key not in table)
+    table.update({key: value for key, value in values.items() if key in table})
+    document[name] = tomlkit.parse("\n".join(filter(None, [f"[{name}]", table.as_string().strip(), added])))[name]
 
 
 @contextmanager

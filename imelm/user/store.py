@@ -115,7 +115,7 @@ class UserStore:
 
     def records(self, containing: str = "", limit: int = -1) -> list[Record]:
         """Those whose text or spelling holds `containing`: the most used first, then the hidden ones."""
-        containing = containing.lower().replace(" ", "").replace("'", "")
+        containing = _storable(containing).lower().replace(" ", "").replace("'", "")
         query = """SELECT text, syllables, imported, uses, bonus FROM words
                    WHERE ?1 = '' OR instr(lower(replace(text || '/' || syllables, ' ', '')), ?1)
                    ORDER BY uses DESC, bonus DESC, imported DESC, syllables, text LIMIT ?2"""
@@ -166,7 +166,7 @@ class UserStore:
         """Forget these words under every reading, and that they were hidden. Returns those that were known."""
         with self._database.writing(patient=patient) as connection:
             connection.execute("CREATE TEMP TABLE doomed (text TEXT PRIMARY KEY)")
-            connection.executemany("INSERT OR IGNORE INTO doomed VALUES (?)", zip(texts))
+            connection.executemany("INSERT OR IGNORE INTO doomed VALUES (?)", zip(map(_storable, texts)))
             tables = (table for table, key in schema.KEYS.items() if "text" in key)
             deletions = (f"DELETE FROM {table} WHERE text IN doomed RETURNING text" for table in tables)
             known = {text for deletion in deletions for (text,) in connection.execute(deletion).fetchall()}
@@ -199,6 +199,11 @@ def _add(connection: sqlite3.Connection, records: Sequence[Record]) -> int:
     schema.insert(connection, "hidden", sorted((r.text,) for r in records if r.hidden))
     connection.execute(_RECOUNT)
     return int(connection.execute(size).fetchone()[0] - before)
+
+
+def _storable(text: str) -> str:
+    """An argument in the wrong encoding holds surrogates."""
+    return text.encode(errors="replace").decode()
 
 
 def _require_words(records: Iterable[Record]) -> None:

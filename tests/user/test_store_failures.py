@@ -199,3 +199,8 @@ def test_a_newer_store_is_left_untouched(typist, store):
     with pytest.raises(StoreError, match="newer"):
         store.forget_everything()
     assert file_bytes(store) == before
+
+
+def test_the_store_opens_without_the_engine_so_that_a_window_appears_at_once():
+    program = "import sys, imelm.composer.session, imelm.user.store; assert 'numpy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from imelm.errors import InputError
 from imelm.pinyin.scripts import is_simplified, is_traditional
-from imelm.search.words.source import LONGEST_WORD
 from imelm.text_files import decode
 from imelm.translation import Notice
 from imelm.tuning import Tuning
@@ -21,7 +20,7 @@ from imelm.user.dictionaries.rime import read_rime_table
 from imelm.user.dictionaries.scripts import are_traditional, simplified
 from imelm.user.dictionaries.unreadable import refuse_known_binary
 from imelm.user.dictionaries.word_lists import read_word_list
-from imelm.user.records import IDEOGRAPH, Record, Word, is_word, may_be_hidden
+from imelm.user.records import IDEOGRAPH, LONGEST_WORD, Record, Word, is_word, may_be_hidden
 from imelm.user.settings_file import add_shortcuts, settings_path
 from imelm.user.store import UserStore
 

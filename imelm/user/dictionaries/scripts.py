@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from imelm.pinyin.listed_words import listing
 from imelm.pinyin.scripts import NAME_CHARACTERS, TRADITIONAL_SCRIPTS, is_simplified, is_traditional, to_simplified
 from imelm.pinyin.traditional import forms
-from imelm.search.words.source import LONGEST_WORD
 from imelm.user.dictionaries.entries import Entry
+from imelm.user.records import LONGEST_WORD
 
 
 def are_traditional(entries: Sequence[Entry]) -> bool:
