@@ -9,6 +9,8 @@ from imelm.composer.session import Field, Session
 from imelm.composer.view import View
 from imelm.translation import NO_NOTICE
 
+_NEAR_CARET = 10  # characters on each side
+
 
 class Application:
     def __init__(self, session: Session) -> None:
@@ -105,14 +107,21 @@ class Application:
             reply += [("sentence", view.sentence), ("focus_start", start), ("focus_end", end)]
         for place, (text, marks, note) in enumerate(captions(view)):
             if place == 0 and not note:  # Rime cannot mark characters, so the doubtful ones are named
-                note = " ".join(f"{text[start:end]}?" for start, end in marks if end - start < len(text))
+                note = "".join(f"({text[start:end]}?)" for start, end in marks if end - start < len(text))
             if place and marks and place == view.highlight:  # whole, since some front ends show it in the field
                 text = view.candidates[place].text
             reply += [("candidate", text), ("note", note)]
         reply += [("label", label) for label in view.labels[: len(view.candidates)]]
         reply += [("highlight", view.highlight), ("page", view.page), ("more_pages", view.more_pages)]
-        return [*reply, ("page_size", settings.page_size), ("tip", tip_of(view, settings)), *self._switches().items()]
+        tip = tip_of(view, settings) or _letters_at_caret(view)
+        return [*reply, ("page_size", settings.page_size), ("tip", tip), *self._switches().items()]
 
 
 def _bytes_before(text: str, index: int) -> int:
     return len(text[:index].encode())
+
+
+def _letters_at_caret(view: View) -> str:
+    """While mending, the sentence takes the preedit's place, and yet a key is typed at the caret."""
+    before, after = view.preedit[: view.caret], view.preedit[view.caret :]
+    return f"  {before[-_NEAR_CARET:]}|{after[:_NEAR_CARET]}" if view.focus and after else ""

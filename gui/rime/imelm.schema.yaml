@@ -14,8 +14,9 @@ switches:
   - {name: private, states: [学习, 隐私]}
   - {name: full_shape, reset: 0} # with it on, Rime would widen what imelm commits
 
-menu:
-  page_size: 7 # the Lua keeps it in step with imelm's setting
+menu: # the Lua keeps these in step with imelm
+  page_size: 7
+  alternative_select_labels: [1, 2, 3, 4, 5, 6, 7, 8, 9]
 
 engine:
   processors:

@@ -79,6 +79,7 @@ def _run(command: list[str], folder: Path, timeout: float, on_demand: bool) -> b
             with suppress(OSError), Client(address) as client:
                 _watch(server, client, timeout, on_demand)
         finally:
+            server.stdout.close()  # which ends one that is still starting
             with _killed_after(_LONGEST_STOP, server):
                 server.wait()
             with suppress(OSError):

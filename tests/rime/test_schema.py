@@ -20,8 +20,10 @@ def test_typing(application):
 
 def test_the_caret_moves_among_the_letters(application):
     field = application().type("nihao<Left><Left><Left>")
-    assert (field.shown.preedit, field.shown.before_caret) == ("nihao", "ni")
+    assert "|hao" in field.shown.comments[-1].replace("'", "")
     assert field.type("n<Enter>").text == "ninhao"
+    shown = field.type("v123<Left>").shown
+    assert (shown.preedit, shown.before_caret) == ("v123", "v12")
 
 
 def test_pages_and_the_mouse(application):
@@ -40,6 +42,32 @@ def test_a_click_on_an_opening_keeps_the_rest(application):
     field.session.click(field.shown.candidates.index("中国"))
     assert (field.text, field.shown.preedit) == ("", "中国ren")
     assert field.type(" ").text == "中国人"
+
+
+def test_mending_shows_the_sentence_and_selects_the_word(application):
+    field = application().type("xianzaiquna<Home>")
+    assert (field.shown.preedit, field.shown.selected) == ("现在去哪", "现在")
+    while "西安" not in field.shown.candidates:
+        assert field.shown.has_later_page
+        field.type("=")
+    field.session.click(field.shown.candidates.index("西安"))
+    assert field.text == ""
+    assert field.type(" ").text.startswith("西安")
+
+
+def test_tab_goes_to_a_word_and_a_click_pins_it(application):
+    field = application().type("womenzaimaiyao<Tab>")
+    shown = field.shown
+    assert shown.selected in shown.preedit.removeprefix("我们")
+    field.session.click(1)
+    assert shown.candidates[1] in field.type(" ").text != shown.preedit
+
+
+def test_older_fcitx5_can_click_a_place_that_has_no_key(application):
+    field = application().type("v")
+    keys = field.shown.comments[1]
+    field.session.press(2)
+    assert field.shown.preedit == keys
 
 
 def test_the_size_of_a_page_follows_the_setting(application):

@@ -4,6 +4,8 @@ local display = {}
 
 local TAG = "imelm"
 
+local labelled = {} -- the last labels set; every application shares the schema's configuration
+
 local function segment(first, last)
   local made = Segment(first, last)
   made.status = "kGuess" -- or Rime would translate it
@@ -31,22 +33,36 @@ local function menu_of(view, first, last, text, page_size)
   return menu
 end
 
+-- For a click, older Fcitx5 sends the place's one-byte key. A place that has none gets its number as a keysym.
+local function set_labels(engine, labels)
+  local joined = table.concat(labels, " ")
+  if #labels == 0 or (labelled.engine == engine and labelled.joined == joined) then return end
+  labelled = { engine = engine, joined = joined }
+  local schema, keys = engine.schema, {}
+  for place, label in ipairs(labels) do
+    keys[place] = #label == 1 and label or string.char(place)
+    local path = "menu/alternative_select_labels/@" .. place - 1
+    if schema.config:get_string(path) ~= label then schema.config:set_string(path, label) end
+  end
+  schema.select_keys = table.concat(keys)
+end
+
 -- While a word is being mended, the preedit is the sentence, and that word is the part selected.
 function display.draw(engine, view)
   local context, text = engine.context, view.sentence or view.typed
   context:clear()
   if text == "" and view.tip == "" then return end
   context.input = text
-  if not view.sentence then context.caret_pos = tonumber(view.caret) end
-  local first, last = tonumber(view.focus_start) or 0, tonumber(view.focus_end) or context.caret_pos
+  local caret = view.sentence and #text or tonumber(view.caret)
+  if caret < #text then context.caret_pos = caret end
+  local first, last = tonumber(view.focus_start) or 0, tonumber(view.focus_end) or caret
   if first > 0 then context.composition:push_back(segment(0, first)) end
   local selected = segment(first, last)
   selected.tags = Set({ TAG })
   selected.menu = menu_of(view, first, last, text:sub(first + 1, last), engine.schema.page_size)
   selected.selected_index = blanks_before(view) + (tonumber(view.highlight) or 0)
   context.composition:push_back(selected)
-  local labels = table.concat(view.label)
-  engine.schema.select_keys = #labels == #view.label and labels or ""
+  set_labels(engine, view.label)
 end
 
 -- The place that is highlighted now, and whether it has been chosen; nothing if Rime has dropped the menu.

@@ -7,6 +7,7 @@ local server = require("imelm.server")
 local REJECTED, ACCEPTED = 0, 1
 local SWITCHES = { ascii_mode = true, traditional = true, ascii_punct = true, full_width = true, private = true }
 local FIRST_MODIFIER, LAST_MODIFIER = 0xffe1, 0xffee
+local SELECT = 0xff60 -- Weasel sends this key after a click, only to fetch the result
 
 local fields_made = 0
 local private = false -- kept here too, so that a new server does not begin to learn
@@ -23,16 +24,18 @@ local function draw(field)
 end
 
 local function show(field, view, commit)
-  local context = field.engine.context
+  local context, before = field.engine.context, field.view
   field.view, field.drawing = view, true
   if commit ~= "" then field.engine:commit_text(commit) end
   for name in pairs(SWITCHES) do
     local on = view[name] == "1"
-    if view[name] and context:get_option(name) ~= on then context:set_option(name, on) end
+    local changed = view[name] and view[name] ~= before[name]
+    if changed and context:get_option(name) ~= on then context:set_option(name, on) end
   end
   draw(field)
 end
 
+-- A new server is first told what an earlier one knew.
 local function ask(field, request, ...)
   if server.connect(request == "key") and field.connection ~= server.connections then
     field.connection = server.connections
@@ -77,7 +80,11 @@ end
 local function process_key(key, env)
   local field = env.field
   local modifier = key.keycode >= FIRST_MODIFIER and key.keycode <= LAST_MODIFIER
-  if key:release() and not modifier then return REJECTED end
+  if key:release() and not modifier or key.keycode == SELECT then return REJECTED end
+  if field.view.label[key.keycode] then -- a click, as display.lua has arranged
+    forward(field, "select", key.keycode - 1)
+    return ACCEPTED
+  end
   if not forward(field, "key", key.keycode, key.modifier) then return type_without_server(field, key) end
   follow_page_size(field)
   return field.view.handled == "1" and ACCEPTED or REJECTED
@@ -104,13 +111,14 @@ local function on_option(field, context, name)
   if not SWITCHES[name] then return end
   local on = context:get_option(name)
   if name == "private" then private = on end
+  field.view[name] = on and "1" or "0"
   forward(field, "switch", name, on and 1 or 0)
 end
 
 local function init(env)
   fields_made = fields_made + 1
-  local field = handed_over or { number = fields_made, engine = env.engine, view = nothing() }
-  local context = env.engine.context
+  local field, context = handed_over or { number = fields_made, view = nothing() }, env.engine.context
+  field.engine = env.engine
   env.field, env.listeners, handed_over = field, {}, nil
   local handlers = { select_notifier = on_select, update_notifier = on_update, option_update_notifier = on_option }
   for notifier, handler in pairs(handlers) do

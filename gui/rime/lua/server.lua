@@ -5,11 +5,11 @@ local installed = require("imelm.installed")
 local VERSION = "1"
 local WINDOWS = package.config:sub(1, 1) == "\\"
 local START_INTERVAL = 10 -- seconds between attempts to start the server
-local LONGEST_WAIT = 3 -- seconds after the first attempt, during which a key waits for the server
 local LISTS = { candidate = true, note = true, label = true }
 
 local server = { connections = 0 } -- the count tells callers that the server has forgotten them
-local requests, replies, next_start, wait_until
+local requests, replies, last_start
+local waits_left = WINDOWS and 0 or 15 -- tenths of a second
 
 local function disconnect()
   if requests then requests:close() end
@@ -27,8 +27,9 @@ function server.ask(...)
   local line = requests:write(table.concat({ ... }, " "), "\n") and requests:flush() and replies:read("*L")
   if not line or line:sub(-1) ~= "\n" then return disconnect() end
   local reply = { candidate = {}, note = {}, label = {} }
-  for name, escaped in line:gmatch("([%w_]+)=([^\t\n]*)") do
-    local value = escaped:gsub("%%(%x%x)", unescape)
+  local escaped = line:find("%", 1, true)
+  for name, text in line:gmatch("([^\t=]+)=([^\t\n]*)") do
+    local value = escaped and text:gsub("%%(%x%x)", unescape) or text
     if LISTS[name] then table.insert(reply[name], value) else reply[name] = value end
   end
   return reply
@@ -56,25 +57,26 @@ local function try_to_connect()
     disconnect()
     return false
   end
-  server.connections, next_start, wait_until = server.connections + 1, nil, 0
+  server.connections, last_start, waits_left = server.connections + 1, nil, 0
   return true
 end
 
 local function start()
-  local now = os.time()
   -- On Windows this flashes a console, so the watchdog and the start at login get their chance first.
-  next_start = next_start or now + (WINDOWS and START_INTERVAL or 0)
-  if now >= next_start then
-    next_start, wait_until = now + START_INTERVAL, wait_until or now + LONGEST_WAIT
+  if WINDOWS and not last_start then last_start = os.time() end
+  if not last_start or math.abs(os.time() - last_start) >= START_INTERVAL then
+    last_start = os.time()
     os.execute(installed.start)
   end
 end
 
--- Says whether there is a server, and starts one if not. The first key after logging in is `patient`.
+-- Says whether there is a server, and starts one if not. A key is `patient` with the first start after logging in.
 function server.connect(patient)
   if requests or try_to_connect() then return true end
   start()
-  while patient and not WINDOWS and os.time() < wait_until and os.execute("sleep 0.1") do
+  while patient and waits_left > 0 do
+    waits_left = waits_left - 1
+    os.execute("sleep 0.1")
     if try_to_connect() then return true end
   end
   return false
