@@ -43,8 +43,8 @@ class Options:
 class Conversion:
     """Answers one request after another, in one thread. A run of requests with one context reads it once."""
 
-    def __init__(self, options: Options, user_lexicon: UserLexicon | None = None) -> None:
-        self._options, self._user_lexicon = options, user_lexicon
+    def __init__(self, options: Options, user_lexicon: UserLexicon | None = None, tuning: Tuning = Tuning()) -> None:
+        self._options, self._user_lexicon, self._tuning = options, user_lexicon, tuning.for_n_best(options.limit)
         self._last: tuple[Request, Converter] | None = None
 
     def __call__(self, request: Request) -> list[Candidate]:
@@ -65,7 +65,7 @@ class Conversion:
                 scheme=settings.spelling,
                 fuzzy=settings.fuzzy,
                 user_lexicon=self._user_lexicon,
-                tuning=Tuning().for_n_best(options.limit),
+                tuning=self._tuning,
             )
             converter.set_context(to_simplified(request.context), to_simplified(request.after))
             self._last = request, converter

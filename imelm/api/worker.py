@@ -15,10 +15,19 @@ from typing import IO, Any
 from imelm.api.requests import Conversion, Options, Request
 from imelm.candidate import Candidate
 from imelm.errors import InputError
+from imelm.tuning import Tuning
 
-_SEARCHES = 16  # at once; with more, their rows no longer fit the cache
+_SEARCHES = 16  # at once; more gain nothing
+_CANDIDATES = 256  # that those may seek between them: a wide search fills a batch, and memory, by itself
+_TUNING = Tuning(kept_steps=80)  # fewer than a typist's, who may go back
 # Unlike `multiprocessing`, this does not import the caller's main module again, so that needs no guard.
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from imelm.api.worker import serve; serve()"
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",  # numpy would start an idle thread for every core
+    # glibc would hand each batch's arrays back to the system, and fault them in again: a tenth of the time.
+    "MALLOC_MMAP_THRESHOLD_": str(1 << 25),
+    "MALLOC_TRIM_THRESHOLD_": str(1 << 28),
+}
 
 Answer = list[Candidate] | None  # None where the caller must convert it itself, and so meet any error
 
@@ -32,7 +41,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # numpy would start an idle thread for every core
+            env=os.environ | _ENVIRONMENT,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
@@ -74,14 +83,16 @@ def serve() -> None:
     options, store = pickle.load(sys.stdin.buffer)
     model, learner = SharedModel(options.model), Learner(store and UserStore(store))
     learner.refresh()
-    conversions = [Conversion(replace(options, model=model), learner) for _ in range(_SEARCHES)]
+    options, searches = replace(options, model=model), min(_SEARCHES, _CANDIDATES // options.limit)
     _send("ready", sys.stdout.buffer)
     while True:
         requests: list[Request] = pickle.load(sys.stdin.buffer)
         answers: list[Answer] = [None] * len(requests)
         # The longest first, so that the searches end together.
         waiting = deque(sorted(enumerate(requests), key=lambda item: -len(item[1].keys)))
-        model.run_together(partial(_work, conversion, waiting, answers) for conversion in conversions)
+        model.run_together(
+            partial(_work, Conversion(options, learner, _TUNING), waiting, answers) for _ in range(searches)
+        )
         _send(answers, sys.stdout.buffer)
 
 
