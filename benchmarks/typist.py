@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
 from statistics import fmean
+from string import ascii_lowercase
 
 import imelm
 from benchmarks.typing_sets import Row, read_set
@@ -46,21 +47,44 @@ class Typist:
 
     def from_the_start(self) -> None:
         """Take the longest right opening each time, as in other input methods."""
-        while self._goes_on() and self.choose_longest(len(self.view.typed.rstrip("abcdefghijklmnopqrstuvwxyz'"))):
+        while self._goes_on() and self.choose_longest(self._chosen()):
             pass
 
     def with_tab(self) -> None:
         """Take a right sentence if one shows. Otherwise press Tab until a wrong word has the focus, and choose."""
+        while self._goes_on() and self._step_with_tab():
+            pass
+
+    def either_way(self) -> None:
+        """Use Tab when the most doubtful character is a wrong one, and no opening on the page gets past a wrong one."""
+        pinned = False
         while self._goes_on():
-            texts, focus, sentence = [c.text for c in self.view.candidates], self.view.focus, self.view.sentence
-            if not focus and self._meant in texts:
-                self.press(str(texts.index(self._meant) + 1))
-            elif focus and (start := self._place_in_meant(sentence, *focus)) is not None:
-                same = shared_length(sentence[focus[0] :], self._meant[start:])
-                if not self.choose_longest(start, 1 if same == 0 else self._least(start, same)):
-                    return
-            else:
-                self.press("Tab")
+            view, chosen = self.view, self._chosen()
+            right = shared_length(view.sentence, self._meant)
+            in_reach = any(
+                self._meant.startswith(c.text, chosen) and chosen + len(c.text) > right for c in view.candidates
+            )
+            doubtful = view.confidence.index(min(view.confidence))
+            worth_it = doubtful >= right > chosen and view.sentence[doubtful] != self._meant[doubtful : doubtful + 1]
+            pinned |= worth_it and not in_reach
+            if not (self._step_with_tab() if pinned else self.choose_longest(chosen)):
+                return
+
+    def _step_with_tab(self) -> bool:
+        focus, sentence, chosen = self.view.focus, self.view.sentence, self._chosen()
+        texts = [sentence[:chosen] + candidate.text for candidate in self.view.candidates]
+        if not focus and self._meant in texts:
+            self.press(str(texts.index(self._meant) + 1))
+        elif focus and (start := self._place_in_meant(sentence, *focus)) is not None:
+            return self.choose_longest(
+                start, self._least(start, shared_length(sentence[focus[0] :], self._meant[start:]))
+            )
+        else:
+            self.press("Tab")
+        return True
+
+    def _chosen(self) -> int:
+        return len(self.view.typed.rstrip(ascii_lowercase + "'"))
 
     def _least(self, start: int, same: int) -> int:
         """A candidate that reaches the wrong character if one shows; else the right opening, to get nearer to it."""
@@ -77,7 +101,11 @@ class Typist:
 
 
 _composer = cache(imelm.Composer)
-_METHODS: dict[str, Callable[[Typist], None]] = {"from the start": Typist.from_the_start, "with Tab": Typist.with_tab}
+_METHODS: dict[str, Callable[[Typist], None]] = {
+    "from the start": Typist.from_the_start,
+    "with Tab": Typist.with_tab,
+    "either way": Typist.either_way,
+}
 
 
 def extra_keys(row: Row) -> list[int]:

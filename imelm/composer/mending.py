@@ -19,6 +19,10 @@ class Mending:
     characters_after: int = 1  # beyond those: only read
     rescored: int = 40  # words and characters that are ranked by both sides
     syllables_converted: int = 6  # on each side of a pin or an edit
+    change_margin: float = (
+        1.0  # nats by which another text must win there; lower follows a pin, and spoils what was right
+    )
+    first_character_place: int = 4  # on the page, of the character that splits the focused word
 
 
 class Mender:
@@ -48,7 +52,10 @@ class Mender:
         later = search()
         followers = [rests[candidate.ends[-1]] + after[: tuning.characters_after] for candidate in candidates]
         scores = converter.continuation_scores(candidates, followers)
-        for candidate in chain(_one_for_each_sentence(candidates, followers, scores), later):
+        ranked = _one_for_each_sentence(candidates, followers, scores)
+        # Where only the word's first character is right, taking it leads on to the next.
+        ranked.insert(tuning.first_character_place, candidate_of(stretch[:1]))
+        for candidate in chain(ranked, later):
             yield from self._conversion.entries(candidate, before)
 
     def _rests(self, found: list[Candidate], stretch: list[Syllable], before: str, after: str) -> dict[int, str]:
@@ -105,8 +112,17 @@ class Mender:
         return self._before + text_of(syllables[:start]), text_of(syllables[stop:]) + self._after
 
     def _convert_again(self, start: int, stop: int, first_keys: str = "") -> None:
-        syllables = self._sentence.syllables
-        syllables[start:stop] = self._convert(first_keys + keys_of(syllables[start:stop]), *self._sides(start, stop))
+        """The typist has read what stands there, so it stays unless another text is now clearly better."""
+        syllables, converter = self._sentence.syllables, self._conversion.converter
+        old, (before, after) = syllables[start:stop], self._sides(start, stop)
+        new = self._convert(first_keys + keys_of(old), before, after)
+        if old and not first_keys and text_of(new) != text_of(old):
+            following = [after[: self._tuning.syllables_after]] * 2
+            new_score, old_score = converter.continuation_scores([candidate_of(new), candidate_of(old)], following)
+            if new_score > old_score + self._tuning.change_margin:
+                syllables[start:stop] = new
+        elif first_keys:
+            syllables[start:stop] = new
 
     def _convert(self, keys: str, before: str, after: str) -> list[Syllable]:
         if not keys:
