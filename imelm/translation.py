@@ -2,7 +2,7 @@
 
 import gettext
 import io
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Self
 
 _catalogue = gettext.NullTranslations()
@@ -12,7 +12,7 @@ def use_language(language: str) -> None:
     """`language` is a locale's name, such as `zh_CN.UTF-8`. One that has no catalogue gets English."""
     global _catalogue
     _catalogue = gettext.NullTranslations()
-    for folder in (files("imelm") / "locale").iterdir():
+    for folder in Path(__file__).with_name("locale").iterdir():
         for source in folder.iterdir() if language.startswith(folder.name) else ():
             import polib  # compiling here takes milliseconds, and keeps generated files out of the project
 

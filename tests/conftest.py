@@ -16,6 +16,7 @@ def scratch_home(tmp_path, monkeypatch):
     """No test sees or touches the real settings and words."""
     for name in ("CONFIG", "DATA", "CACHE"):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(tmp_path / name.lower()))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "local"))
 
 
 class Typist:

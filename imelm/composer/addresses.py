@@ -18,7 +18,7 @@ _SUFFIXES = frozenset(
     proto gradle cmake""".split()  # noqa: SIM905
 )
 _OPENING = re.compile(r"www\.|(https?|ftps?|file|ssh|mailto):")
-_DOTTED_NAME = re.compile(r"([\w./@+-]*\w)\.([a-z0-9]+)", re.ASCII)
+_DOTTED_NAME = re.compile(r"([\w./@+-]*\w|)\.([a-z0-9]+)", re.ASCII)
 _IN_NAME = re.compile(r"[\w./@+-]", re.ASCII)
 _NOT_IN_ADDRESS = ',;!"()<>\\^'
 _IN_WORD = "-+#&'._"
@@ -52,6 +52,8 @@ def is_dotted_name(keys: str, codes: Container[str]) -> bool:
         return False
     stem, suffix = found.groups()
     could_be_pinyin = suffix in codes or len(suffix) == 1
+    if not stem:  # the name was committed before, as in 报告.docx; two letters are as likely to be initials
+        return len(suffix) > 2 and not is_pinyin(suffix, codes)
     return "@" in stem or not (could_be_pinyin and all(is_pinyin(part, codes) for part in re.split(r"[\d.]", stem)))
 
 

@@ -31,15 +31,30 @@ class Conversion:
         self._learner.scheme, self._learner.script = settings.scheme, settings.script
         if self._searched_with != (searched_with := (settings.spelling, settings.fuzzy, settings.script)):
             self._searched_with = searched_with
-            self.converter = Converter(
-                self._model,
-                scheme=settings.spelling,
-                fuzzy=settings.fuzzy,
-                script=settings.script,
-                user_lexicon=self._learner,
-            )
+            self.converter = self._new_converter()
+            self._for_mending: tuple[Converter, Converter] | None = None
         self._sources: list[Source] = [Shortcuts(settings.shortcut_texts), numbers.years, clock.clock]
         self._sources += english.completions, symbols.symbols, *[symbols.emoji] * settings.emoji
+
+    def _new_converter(self) -> Converter:
+        settings = self._settings
+        return Converter(
+            self._model,
+            scheme=settings.spelling,
+            fuzzy=settings.fuzzy,
+            script=settings.script,
+            user_lexicon=self._learner,
+        )
+
+    def mending_converters(self) -> tuple[Converter, Converter]:
+        """Two more, so that mending leaves the search of the whole composition as it is."""
+        self._for_mending = self._for_mending or (self._new_converter(), self._new_converter())
+        return self._for_mending
+
+    def restart(self) -> None:
+        """The user's words have changed."""
+        for converter in (self.converter, *(self._for_mending or ())):
+            converter.restart()
 
     @property
     def codes(self) -> Mapping[str, Match]:
@@ -65,7 +80,7 @@ class Conversion:
     def menu(self, sides: Sides, keys: str, offers: Sequence[Offer] = ()) -> Menu:
         before = self.set_input(sides, keys)
         candidates = self._learner.arrange(keys, self.converter.page())
-        query = Query(keys, list(islice(candidates, LEADERS)))
+        query = Query.of(keys, list(islice(candidates, LEADERS)))
         entries = self._merged(chain(query.leaders, candidates), [*offers, *self._offers(query)], keys, before)
         return Menu(entries, self._settings.page_size)
 

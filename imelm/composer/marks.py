@@ -24,7 +24,8 @@ def candidate_marks(view: View) -> list[list[Span]]:
         for place, rival in enumerate(view.candidates[1:], 1):
             if rival.confidence and rival.ends[-1] == first.ends[-1]:
                 edits = SequenceMatcher(None, first.text, rival.text, autojunk=False).get_opcodes()
-                marks[place] = [(start, end) for kind, _, _, start, end in edits if kind in ("replace", "insert")]
+                if len(edits) > 1:  # or it has nothing in common
+                    marks[place] = [(start, end) for kind, _, _, start, end in edits if kind in ("replace", "insert")]
     return marks
 
 

@@ -31,31 +31,27 @@ class Mender:
     def __init__(self, conversion: Conversion, sides: Sides, sentence: Sentence, tuning: Mending = Mending()) -> None:
         self._conversion, self._sentence, self._tuning = conversion, sentence, tuning
         self._before, self._after = conversion.simplified(sides)
+        self._at_focus, self._around = conversion.mending_converters()
 
     def alternatives(self, focus: slice) -> Iterator[Entry]:
         """Words and characters from the start of the focus, under every split, best first by the whole sentence."""
-        syllables, converter, tuning = self._sentence.syllables, self._conversion.converter, self._tuning
+        syllables, converter, tuning = self._sentence.syllables, self._at_focus, self._tuning
         stop = self._reach(focus.stop, tuning.syllables_after, 1)
         stretch, (before, after) = syllables[focus.start : stop], self._sides(focus.start, stop)
-        keys, length = keys_of(stretch), focus.stop - focus.start
-
-        def search() -> Iterator[Candidate]:
-            converter.set_context(before, after)
-            converter.set_keys(keys)
-            return (candidate for candidate in converter.page() if len(candidate.words) <= 1)
-
-        words = list(islice(search(), tuning.rescored))
-        rivals = (_changed_opening(rival, stretch, length) for rival in converter.sentences())
-        found = {(c.text, c.ends[-1]): c for c in (candidate_of(stretch[:length]), *filter(None, rivals), *words)}
-        candidates = list(found.values())
+        length = focus.stop - focus.start
+        converter.set_context(before, after)
+        converter.set_keys(keys_of(stretch))
+        words = (candidate for candidate in converter.page() if len(candidate.words) <= 1)
+        rivals = filter(None, [_changed_opening(rival, stretch, length) for rival in converter.sentences()])
+        found = (candidate_of(stretch[:length]), *rivals, *islice(words, tuning.rescored))
+        candidates = list({(candidate.text, candidate.ends[-1]): candidate for candidate in found}.values())
         rests = self._rests(candidates, stretch, before, after)
-        later = search()
         followers = [rests[candidate.ends[-1]] + after[: tuning.characters_after] for candidate in candidates]
         scores = converter.continuation_scores(candidates, followers)
         ranked = _one_for_each_sentence(candidates, followers, scores)
         # Where only the word's first character is right, taking it leads on to the next.
         ranked.insert(tuning.first_character_place, candidate_of(stretch[:1]))
-        for candidate in chain(ranked, later):
+        for candidate in chain(ranked, words):
             yield from self._conversion.entries(candidate, before)
 
     def _rests(self, found: list[Candidate], stretch: list[Syllable], before: str, after: str) -> dict[int, str]:
@@ -113,7 +109,7 @@ class Mender:
 
     def _convert_again(self, start: int, stop: int, first_keys: str = "") -> None:
         """The typist has read what stands there, so it stays unless another text is now clearly better."""
-        syllables, converter = self._sentence.syllables, self._conversion.converter
+        syllables, converter = self._sentence.syllables, self._around
         old, (before, after) = syllables[start:stop], self._sides(start, stop)
         new = self._convert(first_keys + keys_of(old), before, after)
         if old and not first_keys and text_of(new) != text_of(old):
@@ -127,9 +123,9 @@ class Mender:
     def _convert(self, keys: str, before: str, after: str) -> list[Syllable]:
         if not keys:
             return []
-        converter = self._conversion.converter
+        converter = self._around
         converter.set_context(before, after)
-        converter.set_keys(keys)
+        converter.set_final_keys(keys)
         shown, best, _ = next(self._conversion.entries(converter.sentences()[0], before))
         return syllables_of(best, keys, shown.text)
 

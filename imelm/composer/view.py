@@ -16,7 +16,6 @@ class Search:
 
     context: str = ""
     keys: str = ""
-    text: str = ""  # of the highlighted candidate
     after: str = ""
 
 

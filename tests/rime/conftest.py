@@ -11,7 +11,15 @@ from gui.rime.client import greet
 from gui.rime.folders import has_lua_plugin
 from gui.rime.install import install
 
-KEYSYMS = {"Space": 0x20, "Tab": 0xFF09, "Enter": 0xFF0D, "Escape": 0xFF1B, "Home": 0xFF50, "Left": 0xFF51, "Down": 0xFF54}
+KEYSYMS = {
+    "Space": 0x20,
+    "Tab": 0xFF09,
+    "Enter": 0xFF0D,
+    "Escape": 0xFF1B,
+    "Home": 0xFF50,
+    "Left": 0xFF51,
+    "Down": 0xFF54,
+}
 
 
 @pytest.fixture(autouse=True)

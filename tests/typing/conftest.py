@@ -29,7 +29,7 @@ WORDS = {
     for row in LISTED.split(",")
     for place, word in enumerate(re.findall(r"[^\sa-z]+", row))
 }
-PAIRS = {"卖药": 2.3, "再来": 3, "鉴权": 1.5, "她的": 0.2}  # what two characters gain by meeting
+PAIRS = {"卖药": 3.3, "买要": 1, "再来": 3, "鉴权": 2.5, "她的": 0.2}  # what two characters gain by meeting
 NEXT_WORD = {"中华": "共和国"}
 SYLLABLES = sorted({syllable for syllables, _ in WORDS.values() for syllable in syllables})
 
@@ -49,7 +49,7 @@ class SmallConverter:
     def set_keys(self, keys):
         self._keys = keys
 
-    edit_keys = set_keys
+    edit_keys = set_final_keys = set_keys
 
     def restart(self):
         pass

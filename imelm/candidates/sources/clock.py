@@ -10,7 +10,7 @@ _DAYS = {"前天": -2, "昨天": -1, "今天": 0, "明天": 1, "后天": 2}
 
 
 def clock(query: Query) -> list[Offer]:
-    first, sounds = query.leaders[0], query.sounds()
+    first, sounds = query.leaders[0], query.sounds
     if first.text in _DAYS and sounds:  # an everyday word, so the date keeps out of the way
         day = datetime.now() + timedelta(_DAYS[first.text])
         return [Offer(text, Kind.CLOCK, LEADERS - 1) for text in _dates(day)]

@@ -14,4 +14,5 @@ def completions(query: Query) -> list[Offer]:
     if any("".join(leader.syllables).startswith(keys) for leader in query.leaders if not leader.text.isascii()):
         return []  # pinyin so far
     longer = [word if keys.islower() else keys + word[len(keys) :] for word in words if len(word) > len(keys)]
-    return [Offer(word.upper() if keys.isupper() else word, Kind.ENGLISH, 1) for word in longer[:_MOST]]
+    place = 0 if " " in query.leaders[0].text else 1  # it is likelier than a row of short Latin words
+    return [Offer(word.upper() if keys.isupper() else word, Kind.ENGLISH, place) for word in longer[:_MOST]]

@@ -31,7 +31,7 @@ def numbers(keys: str) -> list[Offer]:
 
 
 def years(query: Query) -> list[Offer]:
-    for *sounds, last in (sound.split("'") for sound in query.sounds()):
+    for *sounds, last in (sound.split("'") for sound in query.sounds):
         if last == "nian" and _YEAR.fullmatch(digits := "".join(_DIGITS.get(sound, "?") for sound in sounds)):
             return [Offer(f"{one_by_one(digits)}年", Kind.NUMBER, 0), Offer(f"{digits}年", Kind.NUMBER, 0)]
     return []

@@ -1,6 +1,6 @@
 """A source is a function from a `Query` to `Offer`s."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -25,17 +25,14 @@ class Kind(Enum):
 class Query(NamedTuple):
     keys: str
     leaders: Sequence[Candidate]  # the converter's first candidates
+    words: dict[str, int]  # the leaders that read all of the keys as they are, each with the place after it
+    sounds: list[str]  # how those are pronounced, as `she'shi'du`; none if the keys can only be initials
 
-    def readings(self) -> Iterator[tuple[int, Candidate]]:
-        """The leaders that read all of the keys as they are, each with the place after it."""
-        for place, leader in enumerate(self.leaders, 1):
-            if leader.ends[-1] == len(self.keys) and not leader.corrected:
-                yield place, leader
-
-    def sounds(self) -> list[str]:
-        """How those leaders are pronounced, as `she'shi'du`. None if the keys are too few to be more than initials."""
-        spelt = (leader.syllables for _, leader in self.readings() if len(self.keys) > len(leader.syllables))
-        return list(dict.fromkeys(map("'".join, spelt)))
+    @classmethod
+    def of(cls, keys: str, leaders: Sequence[Candidate]) -> "Query":
+        whole = [leader for leader in leaders if leader.ends[-1] == len(keys) and not leader.corrected]
+        sounds = dict.fromkeys(["'".join(leader.syllables) for leader in whole if len(keys) > len(leader.syllables)])
+        return cls(keys, leaders, {leader.text: leaders.index(leader) + 1 for leader in whole}, list(sounds))
 
 
 class Offer(NamedTuple):

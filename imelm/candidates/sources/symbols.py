@@ -18,9 +18,9 @@ def symbols(query: Query) -> list[Offer]:
 
 def _named(query: Query, table: Table, kind: Kind) -> list[Offer]:
     """After the word that names them. Some are listed by sound too, since the model may not know their names."""
-    names = [(place, leader.text) for place, leader in query.readings()] + [(LEADERS, s) for s in query.sounds()]
-    for place, name in names:
-        if found := load_tables().values(table, name):
+    tables = load_tables()
+    for name, place in (query.words | dict.fromkeys(query.sounds, LEADERS)).items():
+        if found := tables.values(table, name):
             return [Offer(text, kind, place) for text in found]
     return []
 

@@ -35,7 +35,7 @@ class Tables:
 
 def _ranked(entries: Iterable[str]) -> list[str]:
     rows = sorted([entry.split("\t", 3)[2:] for entry in entries])
-    return list(dict.fromkeys([value for _, value in rows]))
+    return list(dict.fromkeys([value for _, value in rows])) if rows else []
 
 
 @loaded_once

@@ -7,7 +7,6 @@ from imelm.composer.menu import Entry, Menu
 from imelm.composer.modes.pinyin import Pinyin
 from imelm.composer.sentence import Sentence, candidate_of, shown_of
 from imelm.composer.state import State
-from imelm.composer.view import Search
 
 
 class Pinned(Pinyin):
@@ -26,10 +25,6 @@ class Pinned(Pinyin):
     @property
     def leader(self) -> Entry:
         return self._whole
-
-    @property
-    def search(self) -> Search:
-        return replace(super().search, text=self._whole.candidate.text)
 
     def syllable_ends(self) -> list[int]:
         return list(self._whole.shown.ends)

@@ -18,6 +18,7 @@ from imelm.pinyin.schemes import Shuangpin
 
 _IN_SUM = "0123456789.,+-*/()%="
 _SUM = re.compile(f"[0-9(-][{re.escape(_IN_SUM)}]*")
+_VERSION = re.compile(r"(版本|[A-Za-z] ?)[vV][0-9.]+$|[vV][0-9]{1,2}\.0$")  # by what it follows, or by its .0
 
 
 def look_up(state: State) -> "LookUp | None":
@@ -29,7 +30,9 @@ def look_up(state: State) -> "LookUp | None":
         return None
     as_typed = [Offer(keys, Kind.AS_TYPED)]
     if lead == "v" and _SUM.fullmatch(rest):
-        return Sum(state, [*numbers(rest.rstrip(".,")), Offer(keys.rstrip(".,"), Kind.AS_TYPED)])
+        offers, typed = numbers(rest.rstrip(".,")), Offer(keys.rstrip(".,"), Kind.AS_TYPED)
+        is_version = _VERSION.search(state.text.before[-2:] + typed.text)
+        return Sum(state, [typed, *offers] if is_version else [*offers, typed])
     if lead == "v" and not rest:
         return Browsing(state, as_typed + symbols.groups(keys))
     spelt = rest.replace("'", "")

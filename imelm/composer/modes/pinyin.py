@@ -21,15 +21,21 @@ class Pinyin(Composing):
     def __init__(self, state: State, menu: Menu | None = None) -> None:
         self._is_name = state.run_is_name()
         self._has_turned_page = False
-        as_typed = [Offer(state.run.keys, Kind.AS_TYPED)] if self._is_name else []
+        as_typed = [Offer(text, Kind.AS_TYPED) for text in self._names(state)] if self._is_name else []
         super().__init__(state, menu or state.conversion.menu(state.sides, state.composition.keys, as_typed))
+
+    @staticmethod
+    def _names(state: State) -> list[str]:
+        """The run as typed; and its suffix alone, for a name that was meant in Chinese, as in 会议记录.txt."""
+        suffix = "." + state.composition.keys
+        return (
+            [state.run.keys, suffix] if state.run.keys.endswith(suffix) and state.run.written > 1 else [state.run.keys]
+        )
 
     @property
     def search(self) -> Search:
-        entry = self.menu.highlighted
-        text = entry.candidate.text if entry.kind is Kind.CONVERTED else ""
         before, after = self.state.conversion.simplified(self.state.sides)
-        return Search(before, self.composition.keys, text, after)
+        return Search(before, self.composition.keys, after)
 
     def syllable_ends(self) -> list[int]:
         """As the highlighted candidate splits the keys; where it stops, as the first one does."""
@@ -148,6 +154,8 @@ class Pinyin(Composing):
         """Choose an entry of the menu, or only some of its characters."""
         state, composition, (shown, candidate, kind) = self.state, self.composition, self.menu[index]
         if kind is Kind.AS_TYPED:
+            if shown.text != state.run.keys:
+                state.run = addresses.Run(shown.text, written=len(state.mark_of(Key(".", "."))))
             self.commit_as_typed()
             return
         converted, keys = kind is Kind.CONVERTED, composition.keys[: shown.ends[-1]]
@@ -176,7 +184,7 @@ class Pinyin(Composing):
             state.learner.hide_for_now(candidate.text)
         forgot = kind is Kind.CONVERTED and state.learner.forget(candidate, lasting=state.may_learn)
         state.notice = Notice("Forgot {}.", shown.text) if forgot else Notice("Hid {}.", shown.text)
-        state.conversion.converter.restart()
+        state.conversion.restart()
         self.refresh()
 
 
