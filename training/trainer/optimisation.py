@@ -75,7 +75,9 @@ class Optimisation:
         self._optimisers = recipe.optimiser.build(network, hardware.dtype)
         if recipe.spelling_rate:
             self._optimisers += [SpellingAdam(network.embed.weight, task.vocabulary, recipe.spelling_rate, ADAM_BETAS)]
-        self._scaler = torch.GradScaler(hardware.device.type, enabled=hardware.dtype == torch.float16)
+        self._loss_multiple = recipe.length if isinstance(recipe.optimiser, SGD) else 1  # SGD sums over time
+        loss_scale = 2**16 / self._loss_multiple  # more would overflow fp16, and waste the first steps
+        self._scaler = torch.GradScaler(hardware.device.type, loss_scale, enabled=hardware.dtype == torch.float16)
 
     @property
     def result(self) -> Network:
@@ -111,8 +113,7 @@ class Optimisation:
         with self._hardware.autocast():
             state = self._state if batch.continues else None
             loss, next_token, after = self._objective(batch.inputs, batch.targets, batch.word_ends, state, sample)
-        summed = isinstance(self._recipe.optimiser, SGD)
-        self._scaler.scale(loss * len(batch.inputs) if summed else loss).backward()
+        self._scaler.scale(loss * self._loss_multiple).backward()
         return next_token, after
 
     def _descend(self, rate_factor: float) -> Tensor:
