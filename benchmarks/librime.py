@@ -4,7 +4,7 @@ import ctypes
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import POINTER, Structure, byref, c_char_p, c_int, c_size_t, c_void_p
+from ctypes import CFUNCTYPE, POINTER, Structure, byref, c_char_p, c_int, c_size_t, c_void_p
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -37,7 +37,24 @@ _Menu = _structure(
 )
 _Context = _structure(size=c_int, composition=_Composition, menu=_Menu, preview=c_char_p, labels=c_void_p)
 _Commit = _structure(size=c_int, text=c_char_p)
-_SELECT_ON_PAGE = 75  # its place in the table of functions; it has no symbol of its own
+_PLACES = {  # in the table of functions
+    "setup": 1,
+    "initialize": 3,
+    "finalize": 4,
+    "start_maintenance": 5,
+    "join_maintenance_thread": 7,
+    "create_session": 14,
+    "destroy_session": 16,
+    "process_key": 19,
+    "clear_composition": 21,
+    "get_commit": 22,
+    "free_commit": 23,
+    "get_context": 24,
+    "free_context": 25,
+    "set_option": 28,
+    "get_option": 29,
+    "select_candidate_on_current_page": 75,
+}
 
 
 class Shown(NamedTuple):
@@ -52,64 +69,66 @@ class Shown(NamedTuple):
 
 
 @cache
-def _library() -> ctypes.CDLL:
+def _functions() -> "ctypes._Pointer[c_void_p]":
     os.environ.setdefault("GLOG_minloglevel", "2")  # only errors
-    library = ctypes.CDLL("librime.so.1")
-    library.RimeCreateSession.restype = c_size_t
-    library.rime_get_api.restype = POINTER(c_void_p)
-    library.RimeSetup(byref(_sized(_Traits)))
-    return library
+    get_api = ctypes.CDLL("librime.so.1").rime_get_api
+    get_api.restype = POINTER(c_void_p)
+    table: ctypes._Pointer[c_void_p] = get_api()
+    CFUNCTYPE(None)(table[_PLACES["setup"]])(byref(_sized(_Traits)))
+    return table
+
+
+def _call(name: str, *arguments: object, result: type[c_int | c_size_t] = c_int) -> int:
+    return int(CFUNCTYPE(result)(_functions()[_PLACES[name]])(*arguments))
 
 
 @contextmanager
 def deployed(user_folder: Path) -> Iterator[None]:
     """Rime runs on this folder meanwhile."""
-    rime = _library()
     traits = _sized(_Traits, shared_folder=bytes(SHARED_FOLDER), user_folder=bytes(user_folder))
-    rime.RimeInitialize(byref(traits))
+    _call("initialize", byref(traits))
     try:
-        rime.RimeStartMaintenance(True)
-        rime.RimeJoinMaintenanceThread()
+        _call("start_maintenance", True)
+        _call("join_maintenance_thread")
         yield
     finally:
-        rime.RimeFinalize()
+        _call("finalize")
 
 
 class RimeSession:
     """What a front end holds for one application."""
 
     def __init__(self) -> None:
-        self._rime = _library()
-        self._id = c_size_t(self._rime.RimeCreateSession())
+        self._id = c_size_t(_call("create_session", result=c_size_t))
 
     def close(self) -> None:
-        self._rime.RimeDestroySession(self._id)
+        _call("destroy_session", self._id)
 
     def press(self, keysym: int, state: int = 0) -> bool:
-        return bool(self._rime.RimeProcessKey(self._id, keysym, state))
+        return bool(_call("process_key", self._id, keysym, state))
 
     def click(self, place: int) -> None:
-        ctypes.CFUNCTYPE(c_int, c_size_t, c_size_t)(self._rime.rime_get_api()[_SELECT_ON_PAGE])(self._id, place)
+        _call("select_candidate_on_current_page", self._id, c_size_t(place))
 
     def lose_focus(self) -> None:
-        self._rime.RimeClearComposition(self._id)
+        _call("clear_composition", self._id)
 
     def set_option(self, name: str, on: bool) -> None:
-        self._rime.RimeSetOption(self._id, name.encode(), on)
+        _call("set_option", self._id, name.encode(), on)
 
     def option(self, name: str) -> bool:
-        return bool(self._rime.RimeGetOption(self._id, name.encode()))
+        return bool(_call("get_option", self._id, name.encode()))
 
     def take_commit(self) -> str:
         commit = _sized(_Commit)
-        self._rime.RimeGetCommit(self._id, byref(commit))
+        _call("get_commit", self._id, byref(commit))
         text: bytes = commit.text or b""
-        self._rime.RimeFreeCommit(byref(commit))
+        _call("free_commit", byref(commit))
         return text.decode()
 
     def shown(self) -> Shown:
         context = _sized(_Context)
-        self._rime.RimeGetContext(self._id, byref(context))
+        _call("get_context", self._id, byref(context))
         composition, menu = context.composition, context.menu
         preedit, page = composition.preedit or b"", menu.candidates[: menu.count]
         shown = Shown(
@@ -122,5 +141,5 @@ class RimeSession:
             menu.page > 0,
             bool(page) and not menu.is_last_page,
         )
-        self._rime.RimeFreeContext(byref(context))
+        _call("free_context", byref(context))
         return shown

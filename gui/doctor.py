@@ -70,10 +70,10 @@ def _store() -> Iterator[Finding]:
     if not path.exists():
         yield Finding(State.OK, f"none yet; they will be in {path}")
         return
-    query = "SELECT * FROM pragma_application_id, pragma_user_version, pragma_quick_check(1)"
+    pragmas = "application_id", "user_version", "quick_check"
     try:
         with closing(sqlite3.connect(path)) as connection:
-            application, version, health = connection.execute(query).fetchone()
+            application, version, health = (connection.execute(f"PRAGMA {name}").fetchone()[0] for name in pragmas)
     except sqlite3.OperationalError as error:
         yield Finding(State.FAULT, f"{path}: {error}", "Close any program that has it open, and try again.")
         return

@@ -70,6 +70,8 @@ def desktop(needs_rime, tmp_path):
 def test_typing_into_another_application(desktop):
     desktop.run("xdotool", "type", "xianzaiquna ")
     desktop.expect("现在去哪", "")
+    desktop.run("xdotool", "key", "Tab", "type", "zaijian ")
+    desktop.expect("现在去哪", "再见")
     logs = [desktop.home / "log", *desktop.home.glob("rime.*")]
     assert len(logs) > 1
     assert not any(text.encode() in log.read_bytes() for log in logs for text in ("xianzai", "现在"))
