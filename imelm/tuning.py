@@ -8,21 +8,25 @@ from dataclasses import dataclass, replace
 class Beam:
     """How widely to search. Wider finds more, and each hypothesis that is extended costs a row of an LSTM step."""
 
-    width: int = 16  # hypotheses kept at each key
-    options: int = 24  # scored exactly at each key, of all that are scored roughly
-    margin: float = 6.5  # how far behind the best one a hypothesis may be
+    width: int = 24  # hypotheses kept at each key
+    options: int = 32  # scored exactly at each key, of all that are scored roughly
+    margin: float = 8.0  # how far behind the best one a hypothesis may be
     recombination_margin: float = 4.0  # the same behind a better one with the same ending, whose future it shares
     arc_margin: float = 5.0  # the same for a rival syllable, judged by its frequency before any step
-    finish_margin: float = 2.0  # rivals this close to the best are asked whether the text could stop here
+    finish_margin: float = 5.0  # rivals this close to the best are asked whether the text could stop here
     lookahead_width: int = 64  # look-ahead tokens kept at each key; they are cheap, so it can be far wider
-    word_hypothesis_margin: float = 2.5  # a word that looks this close to the best gets its LSTM steps
+    word_hypothesis_margin: float = 3.5  # a word that looks this close to the best gets its LSTM steps
 
 
 @dataclass(frozen=True)
 class Tuning:
     full_beam: Beam = Beam()
     # An initial leaves far more open than a syllable. This serves once the typist may be using them.
-    initials_beam: Beam = Beam(margin=8, arc_margin=8, finish_margin=5, lookahead_width=256, word_hypothesis_margin=6)
+    initials_beam: Beam = Beam(
+        width=32, options=40, arc_margin=8, finish_margin=6, lookahead_width=256, word_hypothesis_margin=6
+    )
+    # When the last keys of someone who spells in full are no syllable, the next key will most likely replace them.
+    mid_syllable_beam: Beam = Beam(width=16, options=16, margin=6, word_hypothesis_margin=2.5)
     undecided_keys: int = 2  # too few to tell whether the typist spells in full
     recombination_length: int = 4  # characters that make an ending the same
     arc_options: int = 512  # at most; the rarest characters are left to the later pages
@@ -31,11 +35,12 @@ class Tuning:
     lookahead_margin: float = 14.0  # a rare first character costs about this much more than a common one
     word_hypotheses: int = 6  # at most, for each key
     context_tokens: int = 64  # fed after a click; more is more accurate, and delays the next key
-    kept_steps: int = 400  # LSTM results that stay in memory, at 45 kB each; older ones are computed again if needed
+    n_best_budget: int = 12_000  # keys × width, beyond which a widened beam narrows again
+    kept_steps: int = 500  # LSTM results that stay in memory, at 45 kB each; older ones are computed again if needed
     resettling_syllables: int = 5  # searched again beyond an edit in a long composition; more is slower, and surer
 
     # Word counts know terms that the LSTM has hardly seen, but nothing of context.
-    word_weight: float = 0.1  # higher helps terms, and hurts wherever context should decide
+    word_weight: float = 0.13  # higher helps terms, and hurts wherever context should decide
     character_bonus: float = 6.0  # about what they charge an average character, lest short texts win
     lone_character_cost: float = 4.5  # for a character that is in no word, before that weight
     phrase_bonus: float = 4.0  # for keys that spell one listed phrase, and nothing else
@@ -44,12 +49,12 @@ class Tuning:
     # Text repeats itself more than an LSTM expects. These shares of probability go to what it has held.
     cache_length: int = 1000  # characters before the cursor
     cache_prior_length: int = 20  # characters added to that length, since a short context is weak evidence
-    character_cache_share: float = 0.1  # higher helps names, and drags in their homophones
-    pair_cache_share: float = 0.3
+    character_cache_share: float = 0.07  # higher helps names, and drags in their homophones
+    ngram_cache_shares: tuple[float, ...] = (0.3, 0.5)  # for what has followed the last character, and the last two
 
     # Spelling. Lower forgives more, and second-guesses good pinyin more.
     first_initial_cost: float = 3.5
-    initial_cost: float = 0.7  # once the typist has been seen to abbreviate
+    initial_cost: float = 0.4  # once the typist has been seen to abbreviate
     unfinished_cost: float = 2.0  # a last syllable that is not one yet: zho
     completion_cost: float = 6.0  # a last syllable taken for the start of a longer one: li for liao
     slip_cost: float = 6.5  # two letters swapped, or one dropped or doubled
@@ -68,7 +73,10 @@ class Tuning:
     inexact_penalty: float = 8.0  # shared among the syllables, when good pinyin is read loosely: short input is meant
 
     # The end of the input: log(P(punctuation or the like comes next) + this × P(a word ends)).
-    word_end_weight: float = 0.3
+    word_end_weight: float = 0.8  # after one syllable
+    word_end_decay: float = 0.6  # a factor for each further one: long input is mostly typed to the end of a clause
+    least_word_end_weight: float = 0.02
+    finishers: int = 8  # texts asked about the end for a page, at most; each is a row of a step
 
     # The text after the cursor.
     following_length: int = 16  # characters, of which
@@ -113,18 +121,22 @@ class Tuning:
     prefix_width: int = 512  # beginnings of words followed for one split of the first keys
     prediction_threshold: float = 0.3  # the probability from which a next word is worth showing
 
-    def beam(self, *, abbreviating: bool, key_count: int) -> Beam:
-        return self.initials_beam if abbreviating or key_count <= self.undecided_keys else self.full_beam
+    def beam(self, *, abbreviating: bool, key_count: int, exact: bool = True) -> Beam:
+        beam = self.full_beam if exact else self.mid_syllable_beam
+        if abbreviating or key_count <= self.undecided_keys:
+            beam = self.initials_beam
+        width = max(self.n_best_budget // max(key_count, 1), Tuning.initials_beam.width)
+        return beam if beam.width <= width else replace(beam, width=width, options=2 * width)
 
     def searching(self, beam: Beam) -> "Tuning":
         """With this one beam, however the keys are spelt."""
-        return replace(self, full_beam=beam, initials_beam=beam)
+        return replace(self, full_beam=beam, initials_beam=beam, mid_syllable_beam=beam)
 
     def for_n_best(self, count: int) -> "Tuning":
         """With a beam wide enough to end with so many texts."""
         if count <= self.full_beam.width:
             return self
-        margin = 2 * self.full_beam.margin
+        margin = 1.6 * self.full_beam.margin
         beam = replace(self.initials_beam, width=count, options=2 * count, margin=margin, recombination_margin=math.inf)
         return replace(self.searching(beam), kept_steps=max(self.kept_steps, 10 * count))
 

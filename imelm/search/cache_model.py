@@ -1,4 +1,4 @@
-"""The cache model: a lift for characters and pairs of characters that the text has already held."""
+"""The cache model: a lift for characters and short runs of them that the text has already held."""
 
 import math
 from collections import Counter
@@ -19,7 +19,7 @@ class CacheModel:
         self._context = context = context[-tuning.cache_length :]
         self._counts = Counter(context)
         self._per_character = tuning.character_cache_share / (len(context) + tuning.cache_prior_length)
-        self._per_pair = tuning.pair_cache_share
+        self._ngram_shares = tuning.ngram_cache_shares
         # The least log-probability after the lift, by code point. The last stands for all beyond, and stays.
         self._floors: Floats = np.full(_FLOORED + 1, -np.inf, np.float32)
         points = code_points(context)
@@ -36,9 +36,10 @@ class CacheModel:
         count = self._counts.get(character, 0)
         if not count and character not in text:
             return 0
-        share = count * self._per_character
-        if text:
-            last = text[-1]
-            pairs = self._context.count(last + character) + text.count(last + character)
-            share += self._per_pair * pairs / (self._counts.get(last, 0) + text.count(last))
+        share, history = count * self._per_character, self._context + text
+        for length, ngram_share in enumerate(self._ngram_shares, 1):
+            last = history[-length:]
+            if not (repeats := history.count(last + character)):
+                break
+            share += ngram_share * repeats / history.count(last)
         return math.log1p(share / math.exp(log_prob))

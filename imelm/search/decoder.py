@@ -129,7 +129,9 @@ class Decoder:
         if not live:
             return tuning.full_beam, tuning.full_beam.lookahead_width
         start, arc = live[0]
-        beam = tuning.beam(abbreviating=self.columns[start].hypotheses[0].abbreviates, key_count=len(keys))
+        beam = tuning.beam(
+            abbreviating=self.columns[start].hypotheses[0].abbreviates, key_count=len(keys), exact=arc.exact
+        )
         return beam, (tuning.initials_beam if arc.abbreviates else beam).lookahead_width
 
     def _expand(self, expansion: Expansion, arcs: _Arcs, words: Sequence[WordHypothesis] = ()) -> None:

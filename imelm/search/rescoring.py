@@ -29,9 +29,8 @@ class Rescorer:
         ]
         ranked.sort(key=itemgetter(0), reverse=True)
         if asked := ranked if thorough else self._close_rivals(column, ranked):
-            leader = ranked[0][1]
-            if all(h and h.match.looseness == Looseness.INITIAL for h in (leader, leader.parent)):
-                self._tree.step([h.prefix for h in column.hypotheses])  # the next initial needs them; one batch does
+            if not ranked[0][1].abbreviates:  # the next key will need the whole beam, and one call is cheaper than two
+                self._tree.step([h.prefix for h in (*column.hypotheses, *(h for _, h in asked))])
             hypotheses = [hypothesis for _, hypothesis in asked]
             endings = self._scorer.endings(hypotheses)
             if self._following:
@@ -52,7 +51,7 @@ class Rescorer:
         beam = self._tuning.full_beam
         if len(leader.text) > 1 and leader.parent:
             beam = self._tuning.beam(abbreviating=leader.parent.abbreviates, key_count=len(column.keys))
-        rivals = [finalist for finalist in ranked if finalist[0] > top - beam.finish_margin]
+        rivals = [finalist for finalist in ranked[: self._tuning.finishers] if finalist[0] > top - beam.finish_margin]
         end_alike = len({hypothesis.text[-2:] for _, hypothesis in rivals}) == 1  # so would get much the same answer
         return [] if end_alike or _in_mid_syllable(column, leader) else rivals
 

@@ -169,12 +169,15 @@ class Scorer:
         return self._tuning.phrase_bonus if whole else 0
 
     def endings(self, hypotheses: list[Hypothesis]) -> list[float]:
-        """For each, the log-probability that the typist would stop there."""
+        """For each, the log-probability that the typist would stop there. The first is the likeliest."""
+        tuning = self._tuning
+        decay = tuning.word_end_decay ** (len(hypotheses[0].path()) - 1)
+        weight = max(tuning.word_end_weight * decay, tuning.least_word_end_weight)
         self._tree.step([hypothesis.prefix for hypothesis in hypotheses])
         breaks = np.exp(np.array([hypothesis.prefix.log_probs[:FIRST_HAN] for hypothesis in hypotheses]))
         breaks[:, RARE] = breaks[:, LATIN] = 0
         word_ends = [1 if h.reading == NO_READING else h.prefix.word_end for h in hypotheses]
         return [
-            math.log(stop + self._tuning.word_end_weight * word_end + 1e-9)
+            math.log(stop + weight * word_end + 1e-9)
             for stop, word_end in zip(breaks.sum(axis=1).tolist(), word_ends, strict=True)
         ]

@@ -17,7 +17,9 @@ from imelm.search.hypothesis import pieces_of
 from imelm.tuning import Tuning
 
 # Leaves only the LSTM and the readings, which brute force can add up on its own.
-BARE = replace(Tuning(), word_weight=0, character_cache_share=0, pair_cache_share=0, phrase_bonus=0)
+BARE = replace(
+    Tuning(), word_weight=0, character_cache_share=0, ngram_cache_shares=(), word_end_decay=1, phrase_bonus=0
+)
 
 
 def brute_force(splits):
