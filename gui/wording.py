@@ -9,7 +9,7 @@ from imelm.composer.view import View
 from imelm.user.settings import Settings
 
 _KEPT = 2  # characters on each side of a difference, in a rival that is shortened
-_LEAST_CUT = 4  # characters; an ellipsis for fewer saves nothing
+_LEAST_CUT = 2  # characters; an ellipsis for one saves nothing
 
 
 class Caption(NamedTuple):

@@ -1,3 +1,6 @@
+import random
+
+import pytest
 from PySide6.QtCore import Qt
 
 from gui.window.candidate_cells import TOGGLE_GRID, Role
@@ -56,3 +59,19 @@ def test_the_sentence_shows_with_its_focus_and_its_confidences(window, qtbot):
 def test_a_character_that_is_looked_up_shows_its_pinyin(window, qtbot):
     qtbot.keyClicks(window.editor, "uniuniuniu")
     assert ("犇", "bēn") in [(cell.text, cell.note) for cell in window.input_method.bar.cells]
+
+
+@pytest.mark.parametrize("font_size", [8, 48])
+def test_whatever_is_typed_can_be_drawn_inside_the_window(window, session, qtbot, font_size):
+    session.change(font_size=font_size)
+    chance, bar = random.Random(font_size), window.input_method.bar
+    texts = [*"womenxianzaiquna zhege API v12.5 v uniu main.py kaixin = = ' 2 , @".split(), "shi" * 20]  # noqa: SIM905
+    keys = [Key.Key_Tab, Key.Key_Tab, Key.Key_Left, Key.Key_Down, Key.Key_Backspace, Key.Key_Space, Key.Key_Escape]
+    for _ in range(30):
+        qtbot.keyClicks(window.editor, chance.choice(texts))
+        qtbot.keyClick(window.editor, chance.choice(keys))
+        if bar.isVisible():
+            assert not bar.grab().isNull()
+            assert window.centralWidget().geometry().contains(bar.geometry())
+            click(window, qtbot, chance.choice(bar.cells))
+    assert not window.modes.currentMessage()  # a key that failed would be reported there
