@@ -172,12 +172,15 @@ class Engine(ServiceInterface):
 
     @dbus_method()
     def PropertyActivate(self, name: DBusStr, state: DBusUInt32) -> None:
-        field, session = self._field, self._field.session
-        if name in ("InputMode", "traditional"):
-            self._show(field.run("switch_language" if name == "InputMode" else "switch_script"))
-            return
-        if name in ("chinese_punctuation", "full_width"):
-            session.change(**{name: not getattr(session.settings, name)})
+        field, session, settings = self._field, self._field.session, self._field.session.settings
+        if name == "InputMode":
+            self._show(field.run("switch_language"))
+        elif name in ("chinese_punctuation", "full_width"):  # not by their commands, which do nothing in English
+            session.change(**{name: not getattr(settings, name)})
+        elif name == "traditional" and settings.script == "simplified":
+            session.change(script=settings.other_script)
+        elif name == "traditional":
+            session.change(script="simplified", other_script=settings.script)
         elif name == "private":
             session.private = not session.private
         elif name == "settings":

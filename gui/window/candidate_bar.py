@@ -1,6 +1,6 @@
 """The candidates, or the predicted word, floating by the cursor."""
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -40,7 +40,7 @@ class CandidateBar(QWidget):
         self.setAccessibleName(tr("Candidates"))
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self._field, self._view = field, View()
-        self._anchor, self._text_width = QRect(), 0
+        self._anchor, self._text_width, self._points = QRect(), 0, 0.0
         self._grid: bool | None = None  # until a page has been turned, or its button clicked
         self._layout = Layout(self.font(), 0)
         self.hide()
@@ -56,34 +56,42 @@ class CandidateBar(QWidget):
         elif view.page and self._grid is None:
             self._grid = True
         self._view, self._anchor, self._text_width = view, anchor, text.width()
-        self.setFont(text_font(max(text.font().pointSizeF(), _SMALLEST_FONT)))
+        self._points = max(text.font().pointSizeF(), _SMALLEST_FONT)
         self._arrange()
 
     def _arrange(self) -> None:
-        view, anchor, room = self._view, self._anchor, self._room()
+        if not (self._view.candidates or self._view.prediction):
+            self._layout.cells.clear()
+            self.hide()
+            return
+        anchor, room, points, pages = self._anchor, self._room(), self._points, self._pages()
         # Where the editor is wide enough, the candidates keep clear of whatever is beside it.
         width = min(max(self._text_width, _ROOMY), room.width())
+        under, over = room.bottom() - anchor.bottom() - GAP, anchor.top() - room.top() - GAP
+        while (size := self._lay_out(pages, points, width)).height() > max(under, over) and points > _SMALLEST_FONT:
+            points = max(0.8 * points, _SMALLEST_FONT)
+        top = anchor.bottom() + GAP if size.height() <= under else anchor.top() - GAP - size.height()
+        right = room.left() + width if anchor.left() < room.left() + width else room.right()
+        left = min(anchor.left() - PADDING, right - size.width() - MARGIN)
+        top = min(top, room.bottom() - size.height())  # the cursor may have been scrolled out of sight
+        self.setGeometry(QRect(QPoint(max(left, room.left()), max(top, room.top())), size))
+        self.show()
+        self.raise_()
+        self.update()
+        self._announce()
+
+    def _lay_out(self, pages: dict[int, list[Caption]], points: float, width: int) -> QSize:
+        view = self._view
+        self.setFont(text_font(points))
         self._layout = layout = Layout(self.font(), width - 2 * MARGIN)
         if view.prediction:
             keys = bindings(self._field.session.settings)["take_prediction"]
             layout.add_prediction("".join(keys[:1]), view.prediction)
-        elif view.candidates:
+        else:
             if view.focus:
                 layout.add_sentence(view, view.focus)
-            layout.add_pages(view, self._pages(), grid=bool(self._grid))
-        self.setVisible(bool(self.cells))
-        if not self.cells:
-            return
-        size = layout.size
-        below, above = anchor.bottom() + GAP, anchor.top() - GAP - size.height()
-        top = below if below + size.height() <= room.bottom() else max(above, room.top())
-        left = max(min(anchor.left() - PADDING, room.left() + width - size.width() - MARGIN), room.left())
-        if anchor.left() > room.left() + width:  # a narrow field on the right of a dialog
-            left = min(anchor.left() - PADDING, room.right() - size.width())
-        self.setGeometry(QRect(QPoint(left, top), size))
-        self.raise_()
-        self.update()
-        self._announce()
+            layout.add_pages(view, pages, grid=bool(self._grid))
+        return layout.size
 
     def _room(self) -> QRect:
         """What is on the screen of the window, less its menus and status bar."""

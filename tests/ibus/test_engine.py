@@ -60,8 +60,8 @@ def test_the_panel_pages_and_clicks(store):
 
 def test_settings_are_shared_with_the_window(store):
     panel = Panel(store)
-    panel.engine.PropertyActivate("traditional", 1)
-    panel.engine.PropertyActivate("full_width", 1)
+    for name in ("InputMode", "traditional", "full_width", "InputMode"):  # the menu works in English too
+        panel.engine.PropertyActivate(name, 1)
     saved = load_settings(settings_path())
     assert (saved.script, saved.full_width, saved.prediction) == ("traditional", True, True)
     save_settings(settings_path(), {"scheme": "xiaohe"})
