@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 from gui.window.background import Background
 from gui.window.plain import label
 from gui.window.why_drawings import ConfidenceStrip, LatticeDrawing, SplitList
-from imelm.candidate import Candidate
 from imelm.composer.session import Session
 from imelm.composer.view import Search, View
 from imelm.translation import tr
+from imelm.user.settings import Settings
 
 if TYPE_CHECKING:
     from gui.window.explainer import Explainer, Explanation
@@ -26,10 +26,10 @@ class WhyPanel(QScrollArea):
         super().__init__(widgetResizable=True)
         self._session, self._background = session, Background(self)
         self._background.failed.connect(self._say)
-        self._wanted = Search(), session.settings
-        self._leader: Candidate | None = None  # the best sentence for the wanted keys
+        self._view, self._search = View(), Search()
+        self._explained: tuple[Search, Settings] | None = None
         self._timer = QTimer(self, singleShot=True, interval=_DELAY)
-        self._timer.timeout.connect(self._explain)
+        self._timer.timeout.connect(self._catch_up)
         self.lattice, self.splits, self.characters = (
             LatticeDrawing(),
             SplitList(),
@@ -62,28 +62,31 @@ class WhyPanel(QScrollArea):
     def follow(self, view: View, search: Search) -> None:
         """After a commit the last explanation stays, to be read at leisure; any other composition replaces it."""
         if view.typed:
-            shown = view.candidates[view.highlight] if view.candidates and not view.focus else None
-            if shown and shown.confidence:
-                self.characters.show_text(shown.text, shown.confidence)
-            else:
-                self.characters.show_text(view.sentence, view.confidence, view.focus)
-            if (wanted := (search, self._session.settings)) != self._wanted:
-                whole = (each for each in view.candidates if each.confidence and each.ends[-1] == len(search.keys))
-                self._wanted, self._leader = wanted, None if view.focus else next(whole, None)
-                self._background.cancel()
-                self._timer.start()
+            self._view, self._search = view, search
+            self._timer.start()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._explain()
+        self._catch_up()
 
-    def _explain(self) -> None:
-        (search, settings), leader = self._wanted, self._leader
-        if search.keys and self.isVisible():
-            self._background.run(lambda: self._explainer.explain(search, leader, settings), self._show)
+    def _catch_up(self) -> None:
+        view, search, settings = self._view, self._search, self._session.settings
+        if not self.isVisible():
+            return
+        shown = view.candidates[view.highlight] if view.candidates and not view.focus else None
+        if shown and shown.confidence:
+            self.characters.show_text(shown.text, shown.confidence)
         else:
+            self.characters.show_text(view.sentence, view.confidence, view.focus)
+        if not search.keys:
+            self._background.cancel()
             self._say(
                 tr("As you type, this panel shows how sure each character is, and how else the keys can be split.")
             )
+        elif (search, settings) != self._explained:
+            whole = (each for each in view.candidates if each.confidence and each.ends[-1] == len(search.keys))
+            leader = None if view.focus else next(whole, None)
+            self._background.run(lambda: self._explainer.explain(search, leader, settings), self._show)
+        self._explained = search, settings
 
     @cached_property
     def _explainer(self) -> "Explainer":

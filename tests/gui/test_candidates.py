@@ -48,7 +48,7 @@ def test_the_sentence_shows_with_its_focus_and_its_confidences(window, qtbot):
     qtbot.keyClick(window.editor, Key.Key_Tab)
     view, [sentence] = window.input_method.view, cells(window, Role.SENTENCE)
     assert (sentence.text, sentence.focus) == (view.sentence, view.focus)
-    assert [cell.fill for cell in window.why.characters.cells] == list(view.confidence)
+    qtbot.waitUntil(lambda: [cell.fill for cell in window.why.characters.cells] == list(view.confidence))
     assert not window.grab().isNull()
     click(window, qtbot, next(cell for cell in window.input_method.bar.cells if cell.text == "它"))
     assert window.editor.text() == ""
