@@ -32,13 +32,17 @@ class Application:
                 if self._switches()[name] != (state == "1"):
                     self._toggle(name)
             case ["reset"]:
-                self._tap.interrupt()
-                field.flush()  # Rime's front end has put the preedit into the field already, or dropped it
-                self._view = field.set_context("")
+                self._start_over()
             case _:
                 raise ValueError
         commit, self._commit = self._commit, ""
         return [("handled", handled), ("commit", commit), *self._shown()]
+
+    def _start_over(self) -> None:
+        """With a new Field, since a used one holds megabytes, and Rime keeps a session for every window."""
+        used, self.field, self._view = self.field, Field(self.field.session), View()
+        self.field.english, self.field.caps_lock = used.english, used.caps_lock
+        self._tap.interrupt()
 
     def _take(self, view: View) -> bool:
         """Says whether the key was handled."""

@@ -1,5 +1,6 @@
 """The process that holds the Session and answers the pipes. The watchdog starts it, and it ends with the watchdog."""
 
+import gc
 import io
 import os
 import sys
@@ -26,8 +27,9 @@ class Server:
 
     def run(self) -> None:
         """The first pipes are the watchdog's, and their address goes to standard output."""
-        warm = Field(self._session)
-        warm.press("n")  # load the model now, while no key waits for it
+        Field(self._session).press("n")  # load the model now, while no key waits for it
+        gc.collect()
+        gc.freeze()  # so that later collections are brief
         own, offered = Pipes(self._folder), self._offer()
         Thread(target=self._accept, args=[offered], daemon=True).start()
         Thread(target=self._answer_watchdog, args=[own], daemon=True).start()
@@ -75,7 +77,9 @@ class Server:
                 greeted = greeted or request[1] == str(VERSION)
                 if request == ["quit"]:
                     self._done.set()
-                elif application := applications.get(request[0]):
+                elif request[-1] in ("reset", "close"):
+                    gc.collect()  # a Field's arrays are large, and too few to prompt a collection
+                if application := applications.get(request[0]):
                     self._work_ahead(application.field, pipes)
 
     def _greet(self, version: str, language: str = "") -> Reply:

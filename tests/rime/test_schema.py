@@ -102,7 +102,9 @@ def test_context_stays_in_its_field(application):
 def test_a_change_of_focus_ends_the_composition(application):
     field = application().type("xianzai")
     field.session.lose_focus()
-    assert field.type("hao ").text == "好"
+    assert field.type("hao <Shift>").text == "好"
+    field.session.lose_focus()
+    assert field.type("ok ").text == "好ok "
 
 
 def test_the_switches_change_the_shared_settings(application):
