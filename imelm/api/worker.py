@@ -19,7 +19,7 @@ from imelm.tuning import Tuning
 
 _SEARCHES = 16  # at once; more gain nothing
 _CANDIDATES = 256  # that those may seek between them: a wide search fills a batch, and memory, by itself
-_TUNING = Tuning(kept_steps=80)  # fewer than a typist's, who may go back
+_TUNING = Tuning(kept_steps=128)  # fewer than a typist's, who may go back
 # Unlike `multiprocessing`, this does not import the caller's main module again, so that needs no guard.
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from imelm.api.worker import serve; serve()"
 _ENVIRONMENT = {
