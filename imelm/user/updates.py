@@ -77,7 +77,8 @@ class UpdateBuilder:
         if not syllables:
             yield None
             return
-        ends = dict(pairwise(accumulate(map(len, candidate.words), initial=0)))
+        words = candidate.words or [text] * self.may_keep(candidate)
+        ends = dict(pairwise(accumulate(map(len, words), initial=0)))
         while start < len(text):
             if not syllables[start]:
                 yield None

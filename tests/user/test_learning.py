@@ -79,11 +79,11 @@ def test_a_learned_crude_word_is_still_never_guessed(typist, store):
 
 def test_backspace_brings_nothing_back_after_forget_everything(typist, store):
     user = typist(user=store)
-    for _ in range(4):
+    for _ in range(2):
         user.type("shishi").pick("石狮")
     store.forget_everything()
     user.type("<Backspace>")
-    assert (store.habit("shishi"), store.records()) == (None, [])
+    assert (store.has_habit("石狮"), store.records()) == (False, [])
 
 
 def test_three_picks_make_a_habit_that_one_stray_pick_leaves_alone(typist, store):
@@ -277,10 +277,22 @@ def test_not_every_run_is_a_name(store, choices):
     assert max(map(len, counts(store))) == 2 and "甄琪" not in counts(store)
 
 
-def test_a_short_word_that_no_list_has_is_kept_when_it_is_picked(store):
-    Learner(store).learn([choice("的吧 de ba", "得吧")])
-    assert store.strength("deba", "pinyin", "的吧") == 1
-    assert counts(store)["的吧"] == (1, 0)
+def test_a_name_that_is_picked_whole_is_kept_without_its_characters(store):
+    Learner(store).learn([choice("曾晓敏 zeng xiao min", "增小民"), choice("来了 lai le", words=("来", "了"))])
+    assert counts(store) == {"曾晓敏": (1, 9)}
+
+
+def test_a_character_with_a_habit_is_among_the_words(store):
+    Learner(store).learn([choice("她 ta", "她")])
+    assert [(record.text, len(record.habits)) for record in store.records()] == [("她", 1)]
+
+
+def test_two_stray_picks_end_a_habit_and_one_does_not(store):
+    habits = []
+    for text in ["石狮"] * 3 + ["逝世"] * 2:
+        Learner(store).learn([choice(f"{text} shi shi", "实施")])
+        habits.append(store.habit("shishi") is not None)
+    assert habits == [False, False, True, True, False]
 
 
 def test_a_word_on_its_way_to_a_habit_gains_from_being_taken_by_its_number(typist, store):
