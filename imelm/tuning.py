@@ -19,6 +19,20 @@ class Beam:
 
 
 @dataclass(frozen=True)
+class Calibration:
+    """Of confidence; fitted by maximum likelihood to whether the characters of first candidates were right."""
+
+    temperature: float = 1.4  # scores are divided by it, since the model is surer than it should be
+    # The log-odds that the beam holds the right character at all, and how they move with the scores around it.
+    log_odds: float = 8.2
+    own_weight: float = 0.33
+    next_weight: float = 0.27
+    previous_weight: float = 0.13
+    initial_penalty: float = 1.6  # if it was typed as a bare initial
+    abbreviation_penalty: float = 1.0  # if any was
+
+
+@dataclass(frozen=True)
 class Tuning:
     full_beam: Beam = Beam()
     # An initial leaves far more open than a syllable. This serves once the typist may be using them.
@@ -82,13 +96,12 @@ class Tuning:
     following_length: int = 16  # characters, of which
     following_tokens: int = 4  # so many tokens are scored; each costs a row of a step for every rival
     following_margin: float = 8.0  # rivals this close to the best are scored with it
-    adjoining_share: float = 0.5  # the chance that the keys run right up to it; higher misleads when they do not
+    following_rivals: int = 12  # at most, for a page
+    adjoining_share: float = 0.8  # the chance that the keys run right up to it; higher misleads when they do not
+    adjoining_end_weight: float = 0.3  # of the usual ending, even then; it guards against half a word
     mark_log_prob: float = -3.0  # of a punctuation mark, knowing nothing of what precedes it
 
-    # Confidence.
-    confidence_temperature: float = 1.5  # scores are divided by it, since the model is surer than it should be
-    unlisted_share: float = 0.01  # the chance that no text in the beam has the right character
-    unlisted_share_abbreviated: float = 0.04
+    calibration: Calibration = Calibration()
 
     # Work between keys. More makes more keys instant, and uses more of the processor.
     idle_tokens: int = 6  # of the context in one slice
@@ -106,8 +119,8 @@ class Tuning:
     imported_log_prob: float = -14.0  # for a word from another dictionary, before its count there
 
     # The page.
-    rival_margin: float = 2.5  # a second sentence is shown only when it is this close
-    rivals: int = 2  # at most; 他, 她 and 它 are often all close
+    rival_margin: float = 3.5  # a second sentence is shown only when it is this close
+    rivals: int = 3  # at most; 他, 她 and 它 are often all close
     common_latin: float = -9.0  # good pinyin is offered as a Latin word only from this log-probability up
     latin_place: int = 4  # the latest place for a Latin word that is all of the keys
     guess_margin: float = 4.0  # likewise the one completion or correction of good pinyin

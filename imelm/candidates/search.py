@@ -39,7 +39,7 @@ class Search:
     def sentences(self) -> list[Candidate]:
         column = self.decoder.columns[-1]
         finalists = self.rescorer.finalists(column, thorough=True)
-        confidence = Confidence(column.keys, finalists, self._tuning)
+        confidence = Confidence(column.keys, finalists, self._tuning.calibration)
         return [confidence.added_to(hypothesis.candidate(column.keys, score)) for score, hypothesis in finalists]
 
     def page(self) -> Iterator[Candidate]:
@@ -53,7 +53,7 @@ class Search:
             finalists = self.rescorer.finalists(column, thorough=False)
             page = page_order(columns, finalists, self._prefixes, self._lattice.lexicon, tuning, bool(self._following))
             # A copy of a `tee` starts from the beginning, and shares whatever has been computed.
-            self._pages[column] = tee(map(Confidence(column.keys, finalists, tuning).added_to, page), 1)[0]
+            self._pages[column] = tee(map(Confidence(column.keys, finalists, tuning.calibration).added_to, page), 1)[0]
         return copy(self._pages[column])
 
     def idle(self) -> bool:

@@ -31,5 +31,6 @@ class FollowingText:
         if self._tokens[0] < FIRST_HAN:  # no text opens with a mark
             terms[-1, 0] = max(terms[-1, 0], self._tuning.mark_log_prob)
         gains = terms[:-1].sum(axis=1) - terms[-1].sum()  # over its probability with nothing before it
-        share = self._tuning.adjoining_share
-        return list(np.logaddexp(gains + math.log(share), np.add(plain_endings, math.log(1 - share))).tolist())
+        share, plain = self._tuning.adjoining_share, np.array(plain_endings)
+        adjoining = gains + self._tuning.adjoining_end_weight * plain
+        return list(np.logaddexp(adjoining + math.log(share), plain + math.log(1 - share)).tolist())

@@ -140,4 +140,6 @@ def pieces_of(candidate: Candidate) -> Sequence[str]:
 
 
 def past_apostrophes(keys: str, end: int) -> int:
-    return len(keys) - len(keys[end:].lstrip("'"))
+    while keys.startswith("'", end):
+        end += 1
+    return end

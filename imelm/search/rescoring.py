@@ -45,15 +45,17 @@ class Rescorer:
 
     def _close_rivals(self, column: Column, ranked: list[Finalist]) -> list[Finalist]:
         """The leader and those that might overtake it; none if asking them would be wasted."""
-        top, leader = ranked[0]
-        if self._following and not _in_mid_syllable(column, leader):
-            return [finalist for finalist in ranked if finalist[0] > top - self._tuning.following_margin]
-        beam = self._tuning.full_beam
+        tuning, (top, leader) = self._tuning, ranked[0]
+        if _in_mid_syllable(column, leader):
+            return []
+        if self._following:
+            return [rival for rival in ranked[: tuning.following_rivals] if rival[0] > top - tuning.following_margin]
+        beam = tuning.full_beam
         if len(leader.text) > 1 and leader.parent:
-            beam = self._tuning.beam(abbreviating=leader.parent.abbreviates, key_count=len(column.keys))
-        rivals = [finalist for finalist in ranked[: self._tuning.finishers] if finalist[0] > top - beam.finish_margin]
+            beam = tuning.beam(abbreviating=leader.parent.abbreviates, key_count=len(column.keys))
+        rivals = [rival for rival in ranked[: tuning.finishers] if rival[0] > top - beam.finish_margin]
         end_alike = len({hypothesis.text[-2:] for _, hypothesis in rivals}) == 1  # so would get much the same answer
-        return [] if end_alike or _in_mid_syllable(column, leader) else rivals
+        return [] if end_alike else rivals
 
 
 def _in_mid_syllable(column: Column, leader: Hypothesis) -> bool:
