@@ -96,7 +96,6 @@ class Tuning:
     following_length: int = 16  # characters, of which
     following_tokens: int = 4  # so many tokens are scored; each costs a row of a step for every rival
     following_margin: float = 8.0  # rivals this close to the best are scored with it
-    following_rivals: int = 12  # at most, for a page
     adjoining_share: float = 0.8  # the chance that the keys run right up to it; higher misleads when they do not
     adjoining_end_weight: float = 0.3  # of the usual ending, even then; it guards against half a word
     mark_log_prob: float = -3.0  # of a punctuation mark, knowing nothing of what precedes it

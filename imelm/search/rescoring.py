@@ -49,7 +49,7 @@ class Rescorer:
         if _in_mid_syllable(column, leader):
             return []
         if self._following:
-            return [rival for rival in ranked[: tuning.following_rivals] if rival[0] > top - tuning.following_margin]
+            return [rival for rival in ranked if rival[0] > top - tuning.following_margin]
         beam = tuning.full_beam
         if len(leader.text) > 1 and leader.parent:
             beam = tuning.beam(abbreviating=leader.parent.abbreviates, key_count=len(column.keys))
