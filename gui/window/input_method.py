@@ -129,8 +129,8 @@ class InputMethod(QObject):
         if self._early is not None:
             self._early.append(partial(_send_again, widget, event.clone()))
             return True
-        self._turn_to(widget)
         if event.type() == _Type.KeyPress:
+            self._turn_to(widget)
             return self._press(widget, event)
         if tapped := self._tap.release(lone_modifier(event)):
             self._act(lambda: self.field.press(tapped))
