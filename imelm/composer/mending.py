@@ -51,7 +51,7 @@ class Mender:
         ranked = _one_for_each_sentence(candidates, followers, scores)
         # Where only the word's first character is right, taking it leads on to the next.
         ranked.insert(tuning.first_character_place, candidate_of(stretch[:1]))
-        for candidate in chain(ranked, words):
+        for candidate in chain(found[:1], ranked, words):  # the present word leads, so that Space changes nothing
             yield from self._conversion.entries(candidate, before)
 
     def _rests(self, found: list[Candidate], stretch: list[Syllable], before: str, after: str) -> dict[int, str]:
