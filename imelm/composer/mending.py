@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, islice, repeat
 
 from imelm.candidate import Candidate
 from imelm.composer.conversion import Conversion, Sides
 from imelm.composer.menu import Entry
-from imelm.composer.sentence import Sentence, Syllable, candidate_of, keys_of, syllables_of, text_of
+from imelm.composer.sentence import Sentence, Syllable, candidate_of, keys_of, shown_of, syllables_of, text_of
 from imelm.pinyin.keys import shared_length
 
 
@@ -65,17 +65,21 @@ class Mender:
 
     def pin(self, focus: slice, entry: Entry) -> None:
         """Put the entry at the start of the focus."""
-        syllables, start = self._sentence.syllables, focus.start
+        sentence, syllables, start = self._sentence, self._sentence.syllables, focus.start
+        used, shown = entry.candidate.ends[-1], shown_of(syllables)
         new = syllables_of(entry.candidate, keys_of(syllables[start:]), entry.shown.text)
-        stop = start + _syllables_holding(syllables[start:], entry.candidate.ends[-1])
-        old = syllables[start:stop]
-        olds = chain((syllable.pinned_over or syllable.text for syllable in old), "?" * len(new))
-        pinned = [s._replace(confidence=1.0, pinned_over=over) for s, over in zip(new, olds, strict=False)]
-        left_over = keys_of(old)[entry.candidate.ends[-1] :]
-        syllables[start:stop] = pinned
-        stop = start + len(pinned)
-        self._convert_again(stop, self._reach(stop, self._tuning.syllables_converted, 1), left_over)
+        old = syllables[start : start + _syllables_holding(syllables[start:], used)]
+        olds = chain((syllable.pinned_over or syllable.text for syllable in old), repeat("?"))
+        stop, splits_word = start + len(new), start + len(old) < focus.stop
+        syllables[start : start + len(old)] = [
+            syllable._replace(confidence=1.0, pinned_over=over) for syllable, over in zip(new, olds, strict=False)
+        ]
+        syllables[stop : stop + 1] = [following._replace(starts_word=True) for following in syllables[stop : stop + 1]]
+        self._convert_again(stop, self._reach(stop, self._tuning.syllables_converted, 1), keys_of(old)[used:])
         self._convert_again(self._reach(start, self._tuning.syllables_converted, -1), start)
+        sentence.focus = None
+        if splits_word and shown_of(syllables) == shown:  # the typist is after the rest of the word
+            sentence.focus_at(len(keys_of(syllables[:stop])))
 
     def follow_edit(self, keys: str) -> None:
         """Bring the sentence up to date with keys that were edited. A pin holds unless its own keys changed."""

@@ -55,10 +55,13 @@ class Focus(Pinned):
 
     def take(self, index: int, part: slice | None = None, *, by_number: bool = False) -> None:
         self._mender.pin(self._word, self.menu[index])
-        self.cancel()
+        self._leave()
 
     def cancel(self) -> None:
         """Escape only leaves the focus."""
         self._sentence.focus = None
+        self._leave()
+
+    def _leave(self) -> None:
         self.composition.move(len(self.composition.keys))
         self.refresh()
