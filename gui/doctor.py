@@ -15,12 +15,11 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 import imelm
-from gui.rime import install, pipes, schema_list
+from gui.rime import install, pipes
 from gui.rime.client import greet
 from gui.rime.folders import FrontEnd, found_front_ends, has_lua_plugin, how_to_get_rime
 from imelm.errors import ImelmError, SettingsError
 from imelm.files import data_folder
-from imelm.text_files import decode
 from imelm.user.schema import APPLICATION_ID, FORMAT_VERSION
 from imelm.user.settings_file import load_settings, settings_path
 
@@ -165,13 +164,12 @@ def _rime() -> Iterator[Finding]:
 
 def _front_end(front_end: FrontEnd) -> Finding:
     name, folder, remedy = front_end.name, front_end.folder, "Run `imelm rime install`."
-    listing = folder / schema_list.FILE_NAME
     if not (folder / install.SCHEMA).exists():
         return Finding(State.UNUSED, f"imelm is not added to {name}", remedy)
     if not install.is_current(folder):
         return Finding(State.FAULT, f"imelm's files in {folder} are missing, or of another installation", remedy)
-    if not (listing.exists() and schema_list.is_listed(decode(listing.read_bytes(), listing).text)):
-        return Finding(State.FAULT, f"imelm is not in the list of schemas in {listing}", remedy)
+    if not install.is_listed(folder):
+        return Finding(State.FAULT, f"imelm is not in the list of schemas in {folder}", remedy)
     if not (folder / "build" / install.SCHEMA).exists():
         return Finding(State.FAULT, f"{name} has not deployed the schema", f"To do so, {front_end.deploy}.")
     return Finding(State.OK, f"imelm is deployed in {name}, in {folder}")

@@ -39,6 +39,11 @@ def is_current(folder: Path) -> bool:
     return False
 
 
+def is_listed(folder: Path) -> bool:
+    path = folder / schema_list.FILE_NAME
+    return path.exists() and path.read_bytes() == _edited_list(folder, schema_list.with_imelm)
+
+
 def install(folder: Path | None, model: Path | None, timeout: float) -> str:
     """Returns what to do next."""
     if model and not model.is_file():

@@ -16,13 +16,8 @@ _ENTRY = "{schema: imelm}"
 _NEW_PATCH = "patch: # added by `imelm rime install`"
 
 
-def is_listed(text: str) -> bool:
-    _, patch = _patch(text)
-    return any(key.value.startswith("schema_list") and _names_imelm(value) for key, value in _items(patch))
-
-
 def with_imelm(text: str) -> str:
-    if is_listed(text):
+    if _is_listed(text):
         return text
     heading, patch = _patch(text)
     taken = [key.value for key, _ in _items(patch)]
@@ -39,7 +34,7 @@ def with_imelm(text: str) -> str:
         indent = patch.value[0][0].start_mark.column if taken else heading.start_mark.column + 2
         at, added = _line_end(text, heading.end_mark.index), f"{newline}{' ' * indent}{entry}"
     changed = text[:at] + added + text[at:]
-    if not is_listed(changed) or without_imelm(changed) != text:
+    if not _is_listed(changed) or without_imelm(changed) != text:
         raise ImelmError("its `patch:` is not laid out as usual")
     return changed
 
@@ -57,6 +52,11 @@ def without_imelm(text: str) -> str:
                 text = re.sub(rf" *{re.escape(_NEW_PATCH)}\r?\n", "", text)
             break
     return text
+
+
+def _is_listed(text: str) -> bool:
+    _, patch = _patch(text)
+    return any(key.value.startswith("schema_list") and _names_imelm(value) for key, value in _items(patch))
 
 
 def _document(text: str) -> Node | None:

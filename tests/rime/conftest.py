@@ -30,6 +30,8 @@ def scratch_registry(monkeypatch):
 
 @pytest.fixture(scope="session")
 def needs_rime():
+    if sys.platform != "linux":
+        pytest.skip("Rime is driven on Linux only")
     programs = all(map(shutil.which, ("fcitx5", "dbus-daemon", "Xvfb", "xdotool")))
     if not os.environ.get("CI") and not (programs and has_lua_plugin()):
         pytest.skip("needs Fcitx5, Rime, its Lua plugin, D-Bus, Xvfb and xdotool, which `./run test` installs")

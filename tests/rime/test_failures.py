@@ -41,11 +41,11 @@ def converts_again(field):
     return field.type("zaijian ").text.endswith("再见")
 
 
-@pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP])
+@pytest.mark.parametrize("fault", ["SIGKILL", "SIGSTOP"])
 def test_a_killed_or_stuck_server_loses_no_letter_and_is_replaced(application, fault):
     field = application().type("zhongguoren")
     field.session.click(field.shown.candidates.index("中国"))
-    os.kill(server := server_process(), fault)
+    os.kill(server := server_process(), getattr(signal, fault))
     assert field.type("m").text == "中国renm"
     assert is_told(field)
     assert converts_again(field)
