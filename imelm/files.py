@@ -46,6 +46,9 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        try:
+            partial.replace(path)
+        except PermissionError as error:  # on Windows; it would name the partial file
+            raise PermissionError(error.errno, "It is open in another program, or read-only", str(path)) from error
     finally:
         partial.unlink(missing_ok=True)

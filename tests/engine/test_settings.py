@@ -13,7 +13,7 @@ def test_saving_keeps_comments_and_other_values(tmp_path):
     path = tmp_path / "settings.toml"
     path.write_bytes('\ufeff# mine\r\npage_size = 5\r\n[shortcuts]\r\ndz = "北京"\r\n'.encode())
     save_settings(path, {"fuzzy": ["z/zh"], "script": "traditional"})
-    assert "# mine" in path.read_text()
+    assert "# mine" in path.read_text("utf-8")
     assert load_settings(path) == Settings(page_size=5, fuzzy=["z/zh"], script="traditional", shortcuts={"dz": "北京"})
 
 
@@ -33,10 +33,10 @@ def test_saving_keeps_comments_and_other_values(tmp_path):
 )
 def test_a_bad_value_names_itself_and_is_not_overwritten(tmp_path, line, cause):
     path = tmp_path / "settings.toml"
-    path.write_text(line + "\n")
+    path.write_text(line + "\n", "utf-8")
     with pytest.raises(SettingsError, match=cause):
         save_settings(path, {"font_size": 20})
-    assert path.read_text() == line + "\n"
+    assert path.read_text("utf-8") == line + "\n"
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-16"])

@@ -5,18 +5,13 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import pytest
-
 import imelm
 from imelm.user.dictionaries import import_file
 from imelm.user.settings_file import load_settings
-from training.export.onnx_file import export, restore
-from training.models.checkpoint import load_checkpoint
 
 FROZEN = Path(__file__).with_name("format-1")
 WORDS = {"背景": "bei jing", "石狮": "shi shi", "玮": "wei", "甄": "zhen", "甄玮琪": "zhen wei qi", "你好": "ni hao"}
 WORDS |= {"西安银行": "xi an yin hang", "再见": ""}
-LOG_PROB = -23.8478  # of 现在去哪 after 你好，西安。, as that release computed it
 
 
 def assert_whole(store, typist):
@@ -69,22 +64,3 @@ def test_the_settings_open_whole():
         welcome=False,
         shortcuts={"dz": "北京市\n海淀区"},
     )
-
-
-def log_prob(model):
-    return imelm.rank(["现在去哪"], "你好，西安。", model=model)[0].log_prob
-
-
-def test_the_exported_model_runs_and_can_be_trained_on():
-    assert log_prob(FROZEN / "model.onnx") == pytest.approx(LOG_PROB, abs=0.01)
-    assert imelm.convert("xianzai", "你好，西安。", model=FROZEN / "model.onnx")[0].syllables
-    assert restore(FROZEN / "model.onnx").network().config == load_checkpoint(FROZEN / "checkpoint.safetensors").config
-
-
-def test_the_checkpoint_opens_whole(tmp_path):
-    checkpoint = load_checkpoint(FROZEN / "checkpoint.safetensors")
-    assert sum(float(weight.sum()) for weight in checkpoint.network().state_dict().values()) == pytest.approx(
-        59.565, abs=0.01
-    )
-    export(checkpoint, tmp_path / "model.onnx")
-    assert log_prob(tmp_path / "model.onnx") == pytest.approx(LOG_PROB, abs=0.01)

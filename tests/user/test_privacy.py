@@ -16,29 +16,21 @@ from imelm.user.records import Record, Update, Use, Word
 NAME = "甄玮琪"
 
 
-def teach_name(user):
-    return user.type("zhenweiqi").pick(*NAME)
-
-
-def file_bytes(store):
-    return b"".join(path.read_bytes() for path in sorted(store.path.parent.iterdir()))
-
-
-def test_a_removed_word_leaves_the_files(typist, store):
+def test_a_removed_word_leaves_the_files(typist, store, teach_name, file_bytes):
     teach_name(typist(user=store))
     store.remove([NAME])
     assert NAME.encode() not in file_bytes(store)
 
 
 @pytest.mark.parametrize("learning, private", [(True, True), (False, False)])
-def test_private_mode_writes_nothing(typist, store, learning, private):
+def test_private_mode_writes_nothing(typist, store, learning, private, teach_name):
     user = typist(user=store, settings=imelm.Settings(learning=learning))
     user.composer.private = private
     teach_name(user).type("nihao<Ctrl+Delete>")
     assert not store.path.parent.exists()
 
 
-def test_forget_everything_wipes_the_files(typist, store):
+def test_forget_everything_wipes_the_files(typist, store, teach_name, file_bytes):
     user = teach_name(typist(user=store))
     store.path.with_name("words.sqlite.damaged-1").write_text(NAME, "utf-8")
     with imelm.UserStore(store.path) as other:
@@ -49,12 +41,12 @@ def test_forget_everything_wipes_the_files(typist, store):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
-def test_only_the_user_can_read_the_store(typist, store):
+def test_only_the_user_can_read_the_store(typist, store, teach_name):
     teach_name(typist(user=store))
     assert {stat.S_IMODE(path.stat().st_mode) for path in store.path.parent.iterdir()} == {0o600}
 
 
-def test_the_files_do_not_tell_the_order_of_the_words(typist, tmp_path):
+def test_the_files_do_not_tell_the_order_of_the_words(typist, tmp_path, file_bytes):
     words, found = {"今天": "jintian", "医院": "yiyuan", "检查": "jiancha", "发现": "faxian", "怀孕": "huaiyun"}, []
     for name, order in (("forwards", list(words)), ("backwards", list(reversed(words)))):
         with imelm.UserStore(tmp_path / name / "words.sqlite") as store:
@@ -66,7 +58,7 @@ def test_the_files_do_not_tell_the_order_of_the_words(typist, tmp_path):
     assert found[0] == found[1]
 
 
-def test_in_a_large_store_neither_order_nor_removed_words_show(store):
+def test_in_a_large_store_neither_order_nor_removed_words_show(store, file_bytes):
     chance = random.Random(0)
     words = [Word(chr(0x4E00 + n) + "词", f"{chance.choice('abcd')}{chance.choice('aeiou')} ci") for n in range(600)]
     for word in words:

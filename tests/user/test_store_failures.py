@@ -24,14 +24,6 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="it needs a file limit, 
 NAME = "甄玮琪"
 
 
-def teach_name(user):
-    return user.type("zhenweiqi").pick(*NAME)
-
-
-def file_bytes(store):
-    return b"".join(path.read_bytes() for path in sorted(store.path.parent.iterdir()))
-
-
 @posix_only
 def test_a_process_follows_the_store_that_another_has_replaced(typist, store):
     user = typist(user=store).type("nihao<Space>")
@@ -55,7 +47,7 @@ os._exit(9)
     assert [(record.text, record.uses) for record in store.records()] == [("你好", 80)]
 
 
-def test_a_locked_store_is_reported_once_and_caught_up_with(typist, store):
+def test_a_locked_store_is_reported_once_and_caught_up_with(typist, store, teach_name):
     user = typist(user=store).type("nihao<Space>")
     with closing(sqlite3.connect(store.path)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -130,7 +122,7 @@ def test_a_store_that_cannot_be_made_does_not_stop_the_typing(typist):
 
 
 @pytest.mark.parametrize("start", [0, 512])
-def test_a_damaged_store_is_set_aside(typist, store, start):
+def test_a_damaged_store_is_set_aside(typist, store, start, teach_name):
     store.add([Record("你好", "ni hao", 1)])
     store.close()
     whole = store.path.read_bytes()
@@ -185,7 +177,7 @@ def test_a_store_that_was_cut_to_nothing_is_reported(typist, store):
     assert len(store.records()) == 2
 
 
-def test_a_newer_store_is_left_untouched(typist, store):
+def test_a_newer_store_is_left_untouched(typist, store, teach_name, file_bytes):
     store.add([Record("你好", "ni hao", 1)])
     store.close()
     with closing(sqlite3.connect(store.path)) as other:
