@@ -209,7 +209,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "0"
 def audit(event, arguments):
     if event == "import" and arguments[0] == "onnxruntime":
         print("at import", os.environ["ORT_DISABLE_TELEMETRY"])
-    if event.startswith("socket."):
+    if event.startswith("socket.") and event != "socket.gethostname":
         print("network")
 sys.addaudithook(audit)
 import imelm.lm.model

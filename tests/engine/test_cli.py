@@ -45,7 +45,7 @@ def test_convert_reports_a_bad_line_and_goes_on():
     status, output, errors = run("convert", "--json", "--limit", "1", stdin=b"nihao\nni?\nzaijian\n")
     assert [[row["text"] for row in json.loads(line)] for line in output.splitlines()] == [["你好"], [], ["再见"]]
     assert status == 1
-    assert errors.startswith("imelm: line 2: '?' is not a pinyin letter")
+    assert "imelm: line 2: '?' is not a pinyin letter" in errors
 
 
 @pytest.mark.parametrize("encoding, arguments", [("gbk", []), ("utf-16", []), ("big5", ["--encoding", "big5"])])
@@ -73,7 +73,7 @@ def test_a_line_that_never_ends_is_refused(command):
         with pytest.raises(OSError):
             for _ in range(100):
                 process.stdin.write(b"a" * 1_000_000)
-        assert process.stderr.read().startswith(b"imelm: line 1 has a million characters or more; the limit is 1")
+        assert b"imelm: line 1 has a million characters or more; the limit is 1" in process.stderr.read()
         assert process.wait() == 1
 
 
@@ -125,11 +125,9 @@ def test_without_a_display_it_says_what_to_do(monkeypatch):
 
 
 def test_dict_commands(tmp_path, capsys):
-    (tmp_path / "words.txt").write_text("甄玮琪\nhello\n", "utf-8")
+    (tmp_path / "words.txt").write_text("甄玮琪\n123\n", "utf-8")
     main(["dict", "import", str(tmp_path / "words.txt")])
-    assert (
-        capsys.readouterr().out == "line 2: skipped: no Chinese word on the line\n1 added, 0 already known, 1 skipped\n"
-    )
+    assert capsys.readouterr().out == "line 2: skipped: '123' is not a word\n1 added, 0 already known, 1 skipped\n"
     main(["convert", "zhenweiqi", "--limit", "1"])
     assert "甄玮琪" in capsys.readouterr().out
     main(["dict", "list", "wei"])

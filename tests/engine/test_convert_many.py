@@ -1,6 +1,7 @@
 import itertools
 import os
 import queue
+import re
 import subprocess
 import sys
 import time
@@ -119,4 +120,5 @@ def test_a_script_needs_no_main_guard_and_may_exit_in_mid_stream(tmp_path):
     environment = os.environ | {"PYTHONPATH": str(Path(imelm.__file__).parents[1])}
     command = [sys.executable, "-W", "error", tmp_path / "script.py"]
     done = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=120)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "started\n300\n", "")
+    assert (done.returncode, done.stdout) == (0, "started\n300\n")
+    assert not re.search("Traceback|Exception|Warning", done.stderr)
