@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from gui.key_names import RELEASE, ModifierTap, caps_lock_after, may_leave_field, name_of_keysym
+from gui.key_names import RELEASE, ModifierTap, may_leave_field, name_of_keysym
+from gui.modifiers import follow_modifiers
 from gui.rime.protocol import Reply
 from gui.wording import captions, tip_of
 from imelm.composer.session import Field, Session
@@ -52,14 +53,9 @@ class Application:
 
     def _press(self, keysym: int, state: int) -> bool:
         field = self.field
-        if tapped := self._tap.feed_keysym(keysym, state):
-            self._take(field.press(tapped))
-        if state & RELEASE:
-            return False
-        if field.caps_lock != caps_lock_after(keysym, state):
-            field.caps_lock = not field.caps_lock
-            self._take(field.flush())
-        if not (name := name_of_keysym(keysym, state)):
+        for view in follow_modifiers(field, self._tap, keysym, state):
+            self._take(view)
+        if state & RELEASE or not (name := name_of_keysym(keysym, state)):
             return False
         if self._view.notice:
             self._view = replace(self._view, notice=NO_NOTICE)

@@ -34,7 +34,7 @@ def _known() -> list[FrontEnd]:
         from gui.rime.windows import weasel_folder
 
         return [FrontEnd("Weasel", weasel_folder(), "right-click its 中 in the taskbar and choose 重新部署")]
-    home, in_its_menu = Path.home(), "choose Deploy (重新部署) in its menu"
+    home, in_its_menu = Path.home(), "choose Deploy (重新部署) in Rime's menu"
     if sys.platform == "darwin":
         return [
             FrontEnd("Squirrel", home / "Library/Rime", in_its_menu, Path("/Library/Input Methods/Squirrel.app")),
@@ -42,11 +42,6 @@ def _known() -> list[FrontEnd]:
         ]
     data, config = platformdirs.user_data_path(), platformdirs.user_config_path()
     return [
-        FrontEnd(
-            "Fcitx5",
-            data / "fcitx5/rime",
-            "add Rime in fcitx5-configtool if it is not there yet, and choose Deploy (重新部署) in the tray menu",
-            Path("/usr/share/fcitx5/addon/rime.conf"),
-        ),
+        FrontEnd("Fcitx5", data / "fcitx5/rime", in_its_menu, Path("/usr/share/fcitx5/addon/rime.conf")),
         FrontEnd("IBus Rime", config / "ibus/rime", in_its_menu),
     ]

@@ -53,6 +53,7 @@ def install(folder: Path | None, model: Path | None, timeout: float) -> str:
     command = _server_command(model, timeout)
     contents = shipped_files() | {INSTALLED: _installed_lua(command)}
     lists = [_edited_list(each.folder, schema_list.with_imelm) for each in front_ends]  # any refusal comes first
+    steps = [f"Added imelm to {each.name} in {each.folder}.\nNext, {_next_step(each)}." for each in front_ends]
     for front_end, listing in zip(front_ends, lists, strict=True):
         (front_end.folder / LUA_FOLDER).mkdir(parents=True, exist_ok=True)
         for place, content in (contents | {Path(schema_list.FILE_NAME): listing}).items():
@@ -61,7 +62,6 @@ def install(folder: Path | None, model: Path | None, timeout: float) -> str:
     if sys.platform == "win32":
         windows.run_at_login(command)
         watchdog.start(command, pipes.default_folder())
-    steps = [f"Added imelm to {each.name} in {each.folder}.\nNext, {each.deploy}." for each in front_ends]
     if sys.platform == "linux" and not has_lua_plugin():
         steps.append(f"Rime's Lua plugin was not found, and is needed: {how_to_get_rime()}.")
     return "\n".join([*steps, "Then press F4 in any text field and choose imelm. `imelm doctor` checks the set-up."])
@@ -78,6 +78,11 @@ def uninstall(folder: Path | None) -> str:
         for each in front_ends
     ]
     return "\n".join(steps) or "imelm is not installed in Rime."
+
+
+def _next_step(front_end: FrontEnd) -> str:
+    """Before its first run it has no folder, and that run deploys it."""
+    return front_end.deploy if front_end.folder.is_dir() else "add Rime to your input methods, and switch to it"
 
 
 def _chosen(folder: Path | None) -> list[FrontEnd]:

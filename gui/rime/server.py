@@ -86,7 +86,8 @@ class Server:
         if language and language != self._language:
             use_language(language)
             self._language = language
-        return [("version", VERSION), ("release", imelm.__version__), ("process", os.getpid())]
+        processes = ("process", os.getpid()), ("watchdog", os.getppid())
+        return [("version", VERSION), ("release", imelm.__version__), *processes]
 
     def _answer(self, request: list[str], applications: dict[str, Application]) -> Reply:
         match request:

@@ -1,7 +1,9 @@
 """The server is killed, stuck or missing under real librime: no key freezes, and no letter is lost."""
 
+import faulthandler
 import os
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,21 +16,33 @@ from gui.rime.client import greet
 TIMEOUT = 5  # seconds; long enough that a busy machine does not pass for a stuck server
 
 
-def server_process():
+@pytest.fixture(autouse=True)
+def no_endless_wait():
+    """A key that did freeze would block inside librime, where nothing can interrupt it."""
+    faulthandler.dump_traceback_later(180, exit=True, file=sys.__stderr__)
+    yield
+    faulthandler.cancel_dump_traceback_later()
+
+
+def server_process(name="process"):
     found = []
-    wait_for(lambda: found.extend(greet(pipes.default_folder()).get("process", ())) or found)
+    wait_for(lambda: found.extend(greet(pipes.default_folder()).get(name, ())) or found)
     return int(found[0])
 
 
 def watchdog_process():
-    return int(Path(f"/proc/{server_process()}/stat").read_text().rpartition(")")[2].split()[1])
+    return server_process("watchdog")
+
+
+def state_of(process):
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0]
+    except (FileNotFoundError, ProcessLookupError):
+        return "Z"
 
 
 def has_ended(process):
-    try:
-        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return True
+    return state_of(process) == "Z"
 
 
 def is_told(field):
@@ -65,12 +79,13 @@ def test_a_new_server_is_told_of_english_and_private_mode(application):
         assert "银行" not in [record.text for record in store.records()]
 
 
-def test_a_stopped_watchdog_holds_up_nothing(application):
-    os.kill(process := watchdog_process(), signal.SIGSTOP)
-    try:
-        assert application().type("nihao ").text == "你好"
-    finally:
-        os.kill(process, signal.SIGCONT)
+def test_suspending_the_watchdog_too_freezes_nothing(application):
+    field = application().type("ni")
+    for process in (watchdog_process(), server_process()):
+        os.kill(process, signal.SIGSTOP)
+        wait_for(lambda: state_of(process) == "T")  # noqa: B023
+    assert field.type("hao").text == "nihao"
+    assert converts_again(field)
 
 
 def test_the_server_ends_with_its_watchdog_and_a_key_starts_both(application):

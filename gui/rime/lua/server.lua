@@ -9,12 +9,18 @@ local LISTS = { candidate = true, note = true, label = true }
 
 local server = { connections = 0 } -- the count tells callers that the server has forgotten them
 local requests, replies, last_start
+local watchdog, watchdog_status -- its process, and on Linux its file in /proc
 local waits_left = WINDOWS and 0 or 15 -- tenths of a second
 
 local function disconnect()
-  if requests then requests:close() end
-  if replies then replies:close() end
-  requests, replies = nil, nil
+  for _, file in pairs({ requests, replies, watchdog_status }) do file:close() end
+  requests, replies, watchdog_status = nil, nil, nil
+end
+
+-- Only the watchdog can end a read from a stuck server, so it must not be suspended as well.
+local function wake_watchdog()
+  local status = watchdog_status and watchdog_status:seek("set") and watchdog_status:read(64)
+  if status and status:find(") T ", 1, true) then os.execute("kill -CONT " .. watchdog) end
 end
 
 local function unescape(hex)
@@ -24,6 +30,7 @@ end
 -- Returns the reply, or nothing if there is no server.
 function server.ask(...)
   if not requests then return nil end
+  wake_watchdog()
   local line = requests:write(table.concat({ ... }, " "), "\n") and requests:flush() and replies:read("*L")
   if not line or line:sub(-1) ~= "\n" then return disconnect() end
   local reply = { candidate = {}, note = {}, label = {} }
@@ -57,6 +64,9 @@ local function try_to_connect()
     disconnect()
     return false
   end
+  watchdog = tonumber(hello.watchdog)
+  watchdog_status = not WINDOWS and io.open("/proc/" .. watchdog .. "/stat", "rb") or nil
+  if watchdog_status then watchdog_status:setvbuf("no") end
   server.connections, last_start, waits_left = server.connections + 1, nil, 0
   return true
 end
