@@ -96,7 +96,7 @@ def test_the_server_ends_with_its_watchdog_and_a_key_starts_both(application):
     assert converts_again(field)
 
 
-def test_keys_pass_while_no_server_can_start(application):
+def test_keys_pass_until_a_server_can_start(application):
     field, folder = application().type("ni"), pipes.default_folder()
     watchdog.stop(folder)
     with watchdog._lock(folder):
@@ -104,3 +104,4 @@ def test_keys_pass_while_no_server_can_start(application):
         assert is_told(field)
         assert not field.session.press(0xFF0D)
         assert field.shown.candidates == []
+    assert converts_again(field)
