@@ -13,8 +13,9 @@ from gui.ibus import wire
 from gui.ibus.dead_keys import DeadKeys
 from gui.ibus.display import Display, Emit
 from gui.ibus.extension import PanelExtension
-from gui.key_names import RELEASE, ModifierTap, caps_lock_after, may_leave_field, name_of_keysym
+from gui.key_names import RELEASE, ModifierTap, may_leave_field, name_of_keysym
 from gui.launching import IMELM
+from gui.modifiers import follow_modifiers
 from imelm.composer.session import Field
 from imelm.composer.view import MAX_CONTEXT, View
 from imelm.translation import NO_NOTICE
@@ -52,14 +53,9 @@ class Engine(ServiceInterface):
         field = self._field
         if self._secret:
             return False
-        if tapped := self._tap.feed_keysym(keysym, state):
-            self._show(field.press(tapped))
-        if state & RELEASE:
-            return False
-        if field.caps_lock != caps_lock_after(keysym, state):
-            field.caps_lock = not field.caps_lock
-            self._show(field.flush())
-        if not (name := name_of_keysym(keysym, state)):
+        for view in follow_modifiers(field, self._tap, keysym, state):
+            self._show(view)
+        if state & RELEASE or not (name := name_of_keysym(keysym, state)):
             return False
         self._notice = NO_NOTICE
         if self._extension.running:

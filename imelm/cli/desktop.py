@@ -23,7 +23,7 @@ def _ibus(options: argparse.Namespace) -> None:
     from gui.ibus import component
 
     if sys.platform != "linux":
-        raise ImelmError("IBus is for Linux; elsewhere, imelm is the window and the library")
+        raise ImelmError("IBus is for Linux; elsewhere, use `imelm rime install`")
     if options.action == "serve":
         from gui.ibus.service import serve
 

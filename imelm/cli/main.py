@@ -1,6 +1,7 @@
 """The `imelm` command. Whatever is slow to import is imported by the subcommand that needs it."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -14,16 +15,18 @@ from imelm.errors import ImelmError
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would otherwise have no Chinese
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise have no Chinese
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         options.run(options)
         sys.stdout.flush()
-    except BrokenPipeError:  # as under `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except ImelmError as error:
         raise SystemExit(f"imelm: {error}") from error
     except OSError as error:
+        if error.filename is None and error.errno in (errno.EPIPE, errno.EINVAL):  # `| head`; Windows says EINVAL
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return
         raise SystemExit(f"imelm: {error.filename or 'output'}: {error.strerror}") from error
     except KeyboardInterrupt:
         raise SystemExit(130) from None

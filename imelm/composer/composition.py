@@ -12,6 +12,7 @@ class Composition:
     keys: str = ""  # those that no choice covers yet
     caret: int = 0
     choices: list[Choice] = field(default_factory=list)
+    follows_latin_word: bool = False  # so a space goes between them, if this turns out to be one too
     sentence: Sentence | None = None  # for the keys, while it is being mended
     _edited: bool = False  # since the last choice
 

@@ -58,6 +58,8 @@ class State:
         self.run.written += len(text)
 
     def end_composition(self, text: str = "") -> None:
+        if self.composition.follows_latin_word and text[:1].isascii() and text[:1].isalpha():
+            self.text.write(" ")
         self.composition, self.mode = Composition(), None
         self.write(text)
 
@@ -78,7 +80,7 @@ class State:
         run = self.run
         self.text.erase(run.written)
         self.learner.take_back(run.learned)
-        self.composition = Composition()
+        self.composition = Composition(follows_latin_word=self.composition.follows_latin_word)
         self.composition.retype(run.keys[run.kept :])
         self.run = Run(run.keys, run.kept)
 

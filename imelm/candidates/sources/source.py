@@ -25,13 +25,15 @@ class Kind(Enum):
 class Query(NamedTuple):
     keys: str
     leaders: Sequence[Candidate]  # the converter's first candidates
-    words: dict[str, int]  # the leaders that read all of the keys as they are, each with the place after it
-    sounds: list[str]  # how those are pronounced, as `she'shi'du`; none if the keys can only be initials
+    words: dict[
+        str, int
+    ]  # the leaders that read all of the keys as typed and not as initials, each with the place after it
+    sounds: list[str]  # how those are pronounced, as `she'shi'du`
 
     @classmethod
     def of(cls, keys: str, leaders: Sequence[Candidate]) -> "Query":
-        whole = [leader for leader in leaders if leader.ends[-1] == len(keys) and not leader.corrected]
-        sounds = dict.fromkeys(["'".join(leader.syllables) for leader in whole if len(keys) > len(leader.syllables)])
+        whole = [c for c in leaders if c.ends[-1] == len(keys) > len(c.syllables) and not c.corrected]
+        sounds = dict.fromkeys(["'".join(leader.syllables) for leader in whole])
         return cls(keys, leaders, {leader.text: leaders.index(leader) + 1 for leader in whole}, list(sounds))
 
 

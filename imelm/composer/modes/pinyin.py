@@ -14,7 +14,7 @@ from imelm.composer.state import State
 from imelm.composer.view import Search
 from imelm.translation import Notice
 
-_JOINING = "-+#&._"  # after a capitalised word, these go on with it: GPT-4, C++, Node.js
+_JOINING = "-+#&._'"  # after a capitalised word, these go on with it: GPT-4, C++, Node.js
 
 
 class Pinyin(Composing):
@@ -60,10 +60,10 @@ class Pinyin(Composing):
         state, composition, character = self.state, self.composition, key.character
         if self._spells(character) or (_is_digit(character) and self._capitalised_word()):
             self.insert(character)
-        elif character == "'" and not (state.mark_of(key) == "’" and self._capitalised_word()):
+        elif character == "'" and not self._capitalised_word():
             if composition.keys[: composition.caret][-1:] not in ("", "'"):
                 self.insert(character)
-        elif self._turns_literal(character):
+        elif state.mark_of(key) != "’" and self._turns_literal(character):
             Literal(state).append(character)
         else:
             self.choose()
@@ -90,7 +90,8 @@ class Pinyin(Composing):
             state.restore_run()
             state.composition.backspace()  # the run has the character already
         elif (word := self._capitalised_word()) and character in _JOINING:
-            state.end_composition(composition.chosen + self.leader.shown.text.removesuffix(word))
+            if opening := composition.chosen + self.leader.shown.text.removesuffix(word):
+                state.end_composition(opening)
             state.composition.retype(word)
             state.run = addresses.Run(word + character)
         elif addresses.opens_url(composition.keys + character):

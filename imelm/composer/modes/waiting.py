@@ -63,14 +63,13 @@ class Predicting(Mode):
 
 
 class WaitingSpace(Mode):
-    """After the Space that ended a Latin word. Before a capital, as in New York, it was meant as a space too."""
-
-    def refresh(self) -> None:
-        """The space goes on waiting."""
+    """After the Space that ended a Latin word. If another follows, as in New York, it was meant as a space too."""
 
     def press(self, key: Key) -> Outcome:
-        state = self.state
-        starts_name = key.character.isascii() and key.character.isupper()
-        state.end_composition()
-        state.text.write(" " if starts_name and state.text.ends_in_latin and state.converts else "")
+        self.state.mode = None
+        self.state.composition.follows_latin_word = key.character.isalpha() and self.state.converts
         return Outcome.AGAIN
+
+    def refresh(self) -> None:
+        if not self.state.text.ends_in_latin:
+            self.state.mode = None
