@@ -33,6 +33,22 @@ class Calibration:
 
 
 @dataclass(frozen=True)
+class Floor:
+    """How far a list is trusted. Higher finds more of its entries, and displaces more everyday text."""
+
+    # Added to an entry's log-probability in its list: for one syllable, two and so on; the last serves for the rest.
+    # A longer entry is seldom spelt by chance.
+    offsets: tuple[float, ...]
+    alone: float = 0.0  # added too when the entry is all that was typed
+    model_weight: float = 0.0  # the share of the model's doubt that still counts; it tells homophones apart
+    highest: float = 0.0  # that a list may say; the model knows a commoner entry well, and where it fits
+    shortest_inside: int = 1  # syllables in an entry that follows other keys
+
+    def offset(self, syllables: int) -> float:
+        return self.offsets[min(syllables, len(self.offsets)) - 1]
+
+
+@dataclass(frozen=True)
 class Tuning:
     full_beam: Beam = Beam()
     # An initial leaves far more open than a syllable. This serves once the typist may be using them.
@@ -57,8 +73,19 @@ class Tuning:
     word_weight: float = 0.13  # higher helps terms, and hurts wherever context should decide
     character_bonus: float = 6.0  # about what they charge an average character, lest short texts win
     lone_character_cost: float = 4.5  # for a character that is in no word, before that weight
-    phrase_bonus: float = 4.0  # for keys that spell one listed phrase, and nothing else
-    phrase_length: int = 4  # characters, at least
+
+    # Names, terms and verse from the lexicon's lists.
+    term_floor: Floor = Floor((0, -5.5, 0.5, 2.5, 4, 5), alone=2.5, model_weight=0.15, highest=-15, shortest_inside=3)
+    name_floor: Floor = Floor((0, -9, -6), alone=2.5, model_weight=0.3)
+    lettered_floor: Floor = Floor((0,), alone=2.0, model_weight=0.1)
+    taiwan_floor: Floor = Floor((0,))
+    entries_per_spelling: int = 3  # of one list
+    proposed_words: int = 8  # that the beam has lost get their LSTM steps at one key, at most
+    word_parents: int = 6  # hypotheses after which such a word is tried,
+    word_parent_margin: float = 4.0  # if they are this close to the best
+    entry_margin: float = 3.5  # for each syllable but one; an entry further behind the best follows the characters
+    phrase_length: int = 4  # characters in the shortest entry that has its floor when it is abbreviated
+    word_letter_cost: float = 6.0  # for the letters in a word such as U盘, of which the model knows only the kind
 
     # Text repeats itself more than an LSTM expects. These shares of probability go to what it has held.
     cache_length: int = 1000  # characters before the cursor

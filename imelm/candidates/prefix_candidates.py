@@ -16,9 +16,9 @@ from imelm.pinyin.spelling import LONGEST_CODE, Looseness, Match
 from imelm.search.hypothesis import Column, Hypothesis, past_apostrophes
 from imelm.search.lattice import Lattice
 from imelm.search.lookahead import LookAheadTokens
+from imelm.search.words.mixing import OBSCURE_COST
 from imelm.tuning import Tuning
 
-_OBSCURE_COST = 100  # nats; puts a word that is hardly ever used behind every one that is
 _GUIDED_SYLLABLES = 10  # no listed word is longer
 _by_score = attrgetter("log_prob")
 
@@ -41,7 +41,7 @@ class _Split:
         if parent:
             tokens = parent.tokens.advanced(lexicon, lattice.runs(matches))
             scores = tokens.scores + lexicon.end_log_prob(tokens.nodes)
-            scores[~lexicon.everyday(tokens.nodes)] -= _OBSCURE_COST
+            scores[~lexicon.everyday(tokens.nodes)] -= OBSCURE_COST
         else:
             tokens = _first_characters(matches, lattice, log_probs)
             scores = tokens.scores + lattice.lone_offsets[tokens.nodes]
@@ -89,7 +89,7 @@ class PrefixCandidates:
         """
         keys = columns[-1].keys
         guided = self._guided_spans(keys, guide)
-        proposed = [end for end in sorted({len(keys), *guided} - {0}) if columns[end].whole_words]
+        proposed = [end for end in sorted({len(keys), *guided} - {0}) if _proposed(columns, end)]
 
         def basis() -> object:
             return (keys[: self._reach], proposed, [span for start, span in guided.items() if start < self._reach])
@@ -150,12 +150,12 @@ def _in_order(
     sooner: list[Iterator[Candidate]] = []
     later: list[Iterator[Candidate]] = []
     for end in (end for end in ends if end not in with_characters):
-        words, column = _merged(columns[end], by_end[end]), columns[end]
+        words, column = _merged(columns, end, by_end[end]), columns[end]
         guessed = any(split.looseness & Looseness.GUESSED for split in by_end[end])
         if guided and end != key_count and end not in guided and not column.whole_words:
             (later if guessed else sooner).append(words)  # they cut a syllable of the guide in two
             continue
-        best = max((h.score for h in column.hypotheses[:1] + column.unfinished[:1]), default=-_OBSCURE_COST)
+        best = max((h.score for h in column.hypotheses[:1] + column.unfinished[:1]), default=-OBSCURE_COST)
         for word in islice(words, tuning.guessed_words if guessed else None):
             if word.log_prob < best - tuning.word_margin:
                 words = chain([word], words)
@@ -164,7 +164,7 @@ def _in_order(
         (later if guessed or end < key_count else sooner).append(words)
     alone = with_characters[:1] == [key_count]
     stride = tuning.rival_character_stride_alone if alone else tuning.rival_character_stride
-    groups = [_merged(columns[end], by_end[end]) for end in with_characters]
+    groups = [_merged(columns, end, by_end[end]) for end in with_characters]
     characters = _interleaved(groups, stride, tuning.rival_character_delay)
     yield from chain(islice(characters, tuning.first_characters), *sooner, characters, *later)
 
@@ -176,6 +176,14 @@ def _interleaved(groups: list[Iterator[Candidate]], stride: int, delay: int) -> 
     return (candidate for _, candidate in merge(*placed, key=itemgetter(0)))
 
 
-def _merged(column: Column, splits: list[_Split]) -> Iterator[Candidate]:
-    proposed = [replace(word, ends=(*word.ends[:-1], len(column.keys))) for word in column.whole_words]
+def _proposed(columns: Sequence[Column], end: int) -> list[Candidate]:
+    """Most syllables spell some entry, so one is offered for just the first keys only if it is the best for them."""
+    column, listed = columns[end], columns[end].listed_words
+    if end < len(columns) - 1:
+        listed = [word for word in listed[:1] if all(word.log_prob >= h.score for h in column.hypotheses[:1])]
+    return sorted([*column.whole_words, *listed], key=_by_score, reverse=True)
+
+
+def _merged(columns: Sequence[Column], end: int, splits: list[_Split]) -> Iterator[Candidate]:
+    proposed = [replace(word, ends=(*word.ends[:-1], end)) for word in _proposed(columns, end)]
     return merge(proposed, *(split.candidates() for split in splits), key=_by_score, reverse=True)

@@ -1,24 +1,24 @@
-"""Readings and words: flat arrays that open at once and are searched without Python loops.
+"""Readings and the words in use: flat arrays that are mapped, and searched without Python loops.
 
 A reading is a character with one of its syllables. Words form a trie whose first nodes are the readings.
+Rarer names and terms are in the word lists beside it.
 """
 
 import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file
 
 from imelm.assets import SHIPPED_LEXICON
 from imelm.errors import ModelError
 from imelm.loading import loaded_once
+from imelm.pinyin.mapped import map_arrays
+from imelm.pinyin.word_list import LatinList, WordList
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 READING_BITS = 16  # a node's key is its parent, then its reading in this many bits
 
 Indices = NDArray[np.intp]
@@ -26,18 +26,16 @@ Indices = NDArray[np.intp]
 
 class Lexicon:
     def __init__(self, path: Path = SHIPPED_LEXICON) -> None:
-        try:
-            self._arrays = arrays = load_file(path)
-            current = arrays["format"][0] == FORMAT_VERSION
-        except (OSError, SafetensorError, KeyError) as error:
-            raise ModelError(f"{path} is missing or damaged; reinstall imelm") from error
-        if not current:
+        self._path = path
+        self._arrays = arrays = map_arrays(path)
+        if "format" not in arrays or arrays["format"][0] != FORMAT_VERSION:
             raise ModelError(f"{path} belongs to another release; reinstall imelm")
         self.syllables = self._lines("syllables")  # in alphabetical order
         # Readings are sorted by syllable, and then commonest first.
         self.reading_points = arrays["reading_character"]
         self.characters = self.reading_points.tobytes().decode("utf-32-le")
         self.reading_syllable = arrays["reading_syllable"]
+        self.standard = arrays["reading_standard"]  # whether its character is in the 2013 standard list
         self.reading_log_prob = arrays["reading_log_prob"]  # of the syllable, when no neighbour tells
         self.lone_log_prob = arrays["reading_lone_log_prob"]  # that a word which it opens ends with it
         self.reading_count = arrays["reading_count"]
@@ -47,11 +45,17 @@ class Lexicon:
         # One entry at a time, a memoryview is read several times faster than an array.
         self._node_keys, self._pair_keys = arrays["node_key"].data, arrays["pair_key"].data
         self._pair_log_probs = arrays["pair_log_prob"].data
-        words = self._lines("latin_words")
-        self._latin = dict(zip(map(str.lower, words), range(len(words)), strict=True)), words
+        self.terms = WordList(self._beside("terms"))
+        self.surnames, self.given_names = WordList(self._beside("surnames")), WordList(self._beside("given-names"))
+        self.lettered = WordList(self._beside("lettered"))  # U盘
+        self.taiwan = WordList(self._beside("taiwan"))  # by the readings that are Taiwan's alone
+        self.latin_word = LatinList(self._beside("latin")).look_up
         self._crude: dict[str, list[str]] = {}
         for word in self._lines("crude_words"):
             self._crude.setdefault(word[-1], []).append(word)
+
+    def _beside(self, name: str) -> Path:
+        return self._path.with_name(f"{self._path.stem}-{name}.marisa")
 
     def _lines(self, name: str) -> list[str]:
         return self._arrays[name].tobytes().decode().splitlines()
@@ -63,11 +67,12 @@ class Lexicon:
         return self.syllables[int(self.reading_syllable.item(reading))]
 
     def reading(self, character: str, syllable: str) -> int | None:
-        """If the character is never read so, another of its readings stands in; None if it has none."""
+        """If the character is never read so, its commonest reading stands in; None if it has none."""
         span = self._readings_by_syllable.get(syllable, range(0))
-        reading = self.characters.find(character, span.start, span.stop)
-        reading = reading if reading >= 0 else self.characters.find(character)
-        return reading if reading >= 0 else None
+        if (reading := self.characters.find(character, span.start, span.stop)) >= 0:
+            return reading
+        readings = np.flatnonzero(self.reading_points == ord(character))
+        return int(readings[self.reading_count[readings].argmax()]) if len(readings) else None
 
     def word_lengths(self, text: str, syllables: Sequence[str]) -> Iterator[int]:
         """The length of each listed word that opens the text."""
@@ -80,12 +85,6 @@ class Lexicon:
             if end > -math.inf:
                 yield length
 
-    def latin_word(self, keys: str) -> tuple[str, float] | None:
-        """The word as it is usually capitalised, and its log-probability among Latin words."""
-        ids, words = self._latin
-        index = ids.get(keys)
-        return None if index is None else (words[index], float(self._arrays["latin_log_prob"][index]))
-
     def crude_ending(self, text: str) -> int:
         """The length of the crude word that ends the text, or 0."""
         for word in self._crude.get(text[-1], ()):
@@ -95,10 +94,6 @@ class Lexicon:
 
     def is_crude(self, text: str) -> bool:
         return any(self.crude_ending(text[: last + 1]) for last in range(len(text)))
-
-    @cached_property
-    def emoji(self) -> dict[str, list[str]]:
-        return {word: symbols for word, *symbols in (line.split("\t") for line in self._lines("emoji"))}
 
     def pair_evidence(self, left: int, right: int) -> tuple[float, float]:
         """The log-probability of each of two readings, given both characters; minus infinity if no news."""

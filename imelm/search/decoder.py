@@ -105,7 +105,7 @@ class Decoder:
         found += self._lost_words(words, found)
         found = found or [self._raw_keys(keys)]
         query = Query(keys, self.columns, found, self._lattice)
-        whole_words = mix_in_words(self._sources, query, self._scorer, self._tuning)
+        whole_words, listed_words = mix_in_words(self._sources, query, self._scorer, self._tuning)
 
         floor = max(map(by_score, found)) - beam.margin
         tokens = lookahead.join([*expansion.word_starts, tokens])
@@ -116,6 +116,7 @@ class Decoder:
             tokens.pruned(expansion.best - self._tuning.lookahead_margin, lookahead_width),
             min([self.columns[start].syllable_count + 1 for start, arc in arcs if arc.exact], default=math.inf),
             whole_words,
+            listed_words,
         )
 
     def _best_first(self, arcs: _Arcs) -> _Arcs:

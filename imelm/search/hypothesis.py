@@ -34,6 +34,7 @@ class Hypothesis:
     as_words: float = 0
     open_words: Sequence[tuple[int, float, int]] = ()
     word_length: int = 1  # syllables in the last word of that row
+    alone_bonus: float = 0  # it is one listed entry, which is likelier if no more keys follow
 
     @property
     def abbreviates(self) -> bool:
@@ -96,7 +97,8 @@ class Column:
     unfinished: list[Hypothesis]
     lookahead: LookAheadTokens = NO_TOKENS
     syllable_count: float = math.inf  # the fewest whole, rightly spelt syllables that make up the keys
-    whole_words: Sequence[Candidate] = ()  # what the word sources have for all of the keys, best first
+    whole_words: Sequence[Candidate] = ()  # the user's own for all of the keys, best first
+    listed_words: Sequence[Candidate] = ()  # the same from the lexicon's lists
 
     @property
     def all(self) -> list[Hypothesis]:

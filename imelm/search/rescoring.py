@@ -23,10 +23,7 @@ class Rescorer:
         Whether a text could stop here takes a step to learn. Unless `thorough`, only close rivals are asked.
         """
         penalty = self._tuning.inexact_penalty / max(column.syllable_count, 1)
-        ranked = [
-            (h.score + self._scorer.phrase_bonus(h) - penalty * bool(h.looseness & ~Looseness.FUZZY), h)
-            for h in column.all
-        ]
+        ranked = [(h.score + h.alone_bonus - penalty * bool(h.looseness & ~Looseness.FUZZY), h) for h in column.all]
         ranked.sort(key=itemgetter(0), reverse=True)
         if asked := ranked if thorough else self._close_rivals(column, ranked):
             if not ranked[0][1].abbreviates:  # the next key will need the whole beam, and one call is cheaper than two

@@ -135,6 +135,11 @@ class Scorer:
                 prefix = self._tree.child(prefix, token)
         return prefix
 
+    def extend_by_words(self, words: list[WordHypothesis]) -> list[Hypothesis | None]:
+        """Their steps are taken together."""
+        self._tree.step(map(self.last_prefix, words))
+        return list(map(self.extend_by_word, words))
+
     def extend_by_word(self, word: WordHypothesis) -> Hypothesis | None:
         hypothesis: Hypothesis | None = word.parent
         for step in word.steps:
@@ -159,14 +164,6 @@ class Scorer:
         if step.text:
             return list(self._tree.model.vocabulary.encode(step.text, after=before.token).tolist())
         return [self._tokens[step.reading]]
-
-    def phrase_bonus(self, hypothesis: Hypothesis) -> float:
-        """Set phrases are typed on their own, and so many syllables seldom spell one by chance."""
-        if len(hypothesis.text) < self._tuning.phrase_length or len(hypothesis.open_words) < 2:
-            return 0
-        node = hypothesis.open_words[-1][0]  # the longest
-        whole = len(self._lexicon.path(node)) == len(hypothesis.text) and self._lexicon.ends_word(node)
-        return self._tuning.phrase_bonus if whole else 0
 
     def endings(self, hypotheses: list[Hypothesis]) -> list[float]:
         """For each, the log-probability that the typist would stop there. The first is the likeliest."""

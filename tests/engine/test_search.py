@@ -14,12 +14,11 @@ from imelm.pinyin.keys import keys_with_capitals
 from imelm.pinyin.lexicon import load_lexicon
 from imelm.pinyin.schemes import SCHEMES
 from imelm.search.hypothesis import pieces_of
-from imelm.tuning import Tuning
+from imelm.tuning import Floor, Tuning
 
 # Leaves only the LSTM and the readings, which brute force can add up on its own.
-BARE = replace(
-    Tuning(), word_weight=0, character_cache_share=0, ngram_cache_shares=(), word_end_decay=1, phrase_bonus=0
-)
+NO_FLOORS = dict.fromkeys(("term_floor", "name_floor", "lettered_floor"), Floor((-999,)))
+BARE = replace(Tuning(), word_weight=0, character_cache_share=0, ngram_cache_shares=(), word_end_decay=1, **NO_FLOORS)
 
 
 def brute_force(splits):

@@ -1,36 +1,29 @@
-"""Build the lexicon from pypinyin's and jieba's dictionaries, weighed by a corpus."""
+"""Build the lexicon from published dictionaries and word lists, weighed by a corpus. See docs/lexicon.md."""
 
 import argparse
 from pathlib import Path
 
 from imelm.errors import ImelmError, InputError
 from imelm.files import write_atomically
-from training.lexicon.build import build_lexicon
-from training.lexicon.counts import count_corpus
+from training.lexicon.build import Sources, build_lexicon, survey_corpus
 from training.lexicon.dictionaries import jieba_counts, listed_readings
-from training.lexicon.emoji import emoji_by_word
-from training.lexicon.new_words import new_words
+from training.lexicon.lists import list_weights
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.lexicon", description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder of .txt or .txt.xz files in UTF-8, one a source")
-    parser.add_argument("target", type=Path, help="the file to write")
-    parser.add_argument(
-        "--emoji",
-        type=Path,
-        default="/usr/share/unicode/cldr/common/annotations/zh.xml",
-        help="the CLDR's Chinese annotations (default: where Debian's unicode-cldr-core puts them)",
-    )
+    parser.add_argument("words", type=Path, help="the folder of word lists")
+    parser.add_argument("target", type=Path, help="the folder to write to, such as assets")
     options = parser.parse_args()
     try:
         paths = sorted([*options.corpus.glob("*.txt"), *options.corpus.glob("*.txt.xz")])
         if not paths:
             raise InputError(f"{options.corpus} holds no .txt or .txt.xz file")
-        emoji, listed, jieba = emoji_by_word(options.emoji), listed_readings(), jieba_counts()
-        counts = count_corpus(paths, listed)
-        new = new_words(paths, counts, {*listed, *jieba})
-        write_atomically(options.target, build_lexicon(counts, listed, jieba, new, emoji))
+        options.target.mkdir(parents=True, exist_ok=True)
+        sources = Sources(options.words, list_weights(options.words), listed_readings(), jieba_counts())
+        for name, content in dict(build_lexicon(sources, survey_corpus(paths, sources))).items():
+            write_atomically(options.target / name, content)
     except (ImelmError, OSError) as error:
         raise SystemExit(f"error: {error}") from error
 

@@ -1,107 +1,95 @@
-"""Weighs the words and lays everything out as the arrays that `imelm.pinyin.lexicon` reads."""
+"""From a corpus and the word lists to the lexicon's files."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-from safetensors.numpy import save
+from training.lexicon import cedict
+from training.lexicon.arrays import build_arrays
+from training.lexicon.cedict import Spoken
+from training.lexicon.counts import Counts, count_corpus
+from training.lexicon.dictionaries import EVERYDAY
+from training.lexicon.evidence import Evidence
+from training.lexicon.latin import LatinCounts, count_latin, latin_words
+from training.lexicon.lettered import lettered_entries, mixed_words
+from training.lexicon.lists import with_places
+from training.lexicon.names import Names
+from training.lexicon.new_words import new_words
+from training.lexicon.occurrences import corpus_uses
+from training.lexicon.readings import Readings
+from training.lexicon.taiwan import taiwan_entries
+from training.lexicon.terms import Speller, terms, weigh_terms
+from training.lexicon.word_list import build_latin_list, build_word_list
 
-from imelm.pinyin.lexicon import FORMAT_VERSION, READING_BITS
-from training.lexicon.counts import Counts, latin_words
-from training.lexicon.dictionaries import EVERYDAY, Spoken
-from training.lexicon.readings import Evidence, Reading, Readings
-
-Arrays = dict[str, NDArray[Any]]
-
+# In uses in the corpus.
 _LISTED = 0.3  # what a word counts for just by being in a dictionary
-_EVERYDAY_COUNT = 5  # a word that the corpus has less often is never offered as filler
 _JIEBA = 0.1  # what one of jieba's counts is worth: its text is old, but not the corpus
+_EVERYDAY_COUNT = 5  # a word that the corpus has less often is never offered as filler
 
 
-def build_lexicon(
-    counts: Counts,
-    listed: Mapping[str, Counter[Spoken]],
-    jieba: Mapping[str, int],
-    new: Mapping[str, int],
-    emoji: Mapping[str, list[str]],
-) -> bytes:
-    readings = Readings(listed)
-    words = _weigh_words(counts, readings, dict.fromkeys(listed, 0) | dict(jieba), new)
-    evidence = Evidence(readings, words, counts)
-    # By syllable, so that the readings of an initial are one run; then commonest first.
-    order = sorted(evidence.reading_counts, key=lambda r: (r[1], -evidence.reading_counts[r], r[0]))
-    ids = {reading: index for index, reading in enumerate(order)}
-    syllables = {syllable: index for index, syllable in enumerate(sorted({s for _, s in order}))}
-    latin = latin_words(counts)
-    arrays: Arrays = {
-        "format": np.array([FORMAT_VERSION], np.uint16),
-        "syllables": _lines(syllables),
-        "reading_character": np.array([ord(character) for character, _ in order], np.uint32),
-        "reading_syllable": np.array([syllables[syllable] for _, syllable in order], np.uint16),
-        "reading_log_prob": np.log([evidence.unaided[c][s] for c, s in order], dtype=np.float32),
-        "reading_lone_log_prob": np.log([evidence.lone[character] for character, _ in order], dtype=np.float32),
-        "reading_count": np.array([evidence.reading_counts[reading] for reading in order], np.float32),
-        "latin_words": _lines(latin),
-        "latin_log_prob": np.array(list(latin.values()), np.float32),
-        "crude_words": _lines(EVERYDAY["crude"].split()),
-        "emoji": _lines("\t".join((word, *symbols)) for word, symbols in emoji.items()),
+@dataclass
+class Sources:
+    """What is published."""
+
+    folder: Path  # of word lists
+    weights: Mapping[str, float]  # of the entries in the folder
+    listed: Mapping[str, Counter[Spoken]]  # words with the readings that dictionaries give
+    jieba: Mapping[str, int]
+
+
+@dataclass
+class Survey:
+    """What the corpus says. Making it is most of a build."""
+
+    counts: Counts
+    new: Mapping[str, int]  # words that no dictionary has
+    uses: Mapping[str, float]  # of the longer entries, whether or not the segmenter keeps them whole
+    latin: LatinCounts
+    mixed: Mapping[str, float]
+
+
+def survey_corpus(paths: Sequence[Path], sources: Sources) -> Survey:
+    counts, latin, known = count_corpus(paths, sources.listed), count_latin(paths), {*sources.listed, *sources.jieba}
+    # Two characters often meet by chance, so only the segmenter's count is believed for those.
+    uses = corpus_uses(paths, [text for text in {*known, *sources.weights} if len(text) > 2])
+    return Survey(counts, new_words(paths, counts, known), uses, latin, mixed_words(paths, latin, counts.words))
+
+
+def build_lexicon(sources: Sources, survey: Survey) -> Iterator[tuple[str, bytes]]:
+    """Each file's name and content."""
+    folder, used = sources.folder, survey.counts.words
+    used |= Counter({word: survey.counts.character_pairs[word] for word in EVERYDAY["whole"].split()})
+    readings = Readings(with_places(folder, sources.listed), used)
+    names = Names(folder, readings, sources.weights)
+    spell = Speller(folder, readings, names)
+
+    word_weights = _weigh_words(sources, survey, readings)
+    words = {(w, spoken): weight * share for w, weight in word_weights.items() for spoken, share in spell(w).items()}
+    in_use = {*survey.new, *used, *(word.text for word in cedict.headwords())}
+    kept = {(word, spoken): weight for (word, spoken), weight in words.items() if word in in_use}
+    everyday = {*survey.new, *(word for word, count in used.items() if count >= _EVERYDAY_COUNT)}
+    yield "lexicon.safetensors", build_arrays(kept, everyday, Evidence(readings, words, survey.counts))
+
+    examples = sorted({*sources.weights, *used} - sources.listed.keys())
+    lists = {
+        "terms": terms(weigh_terms(sources.weights, word_weights, survey.uses), spell),
+        "surnames": names.surnames(),
+        "given-names": names.given_names(examples),
+        "lettered": lettered_entries(folder, survey.mixed, readings, used.total()),
+        "taiwan": taiwan_entries({key: weight for key, weight in kept.items() if key[0] in everyday}, readings, used),
     }
-    everyday = {*new, *(word for word, count in counts.words.items() if count >= _EVERYDAY_COUNT)}
-    return save(arrays | _pair_arrays(evidence, ids) | _trie_arrays(words, everyday, evidence, ids))
+    yield "lexicon-latin.marisa", build_latin_list(latin_words(survey.latin, folder))
+    for name, members in lists.items():
+        yield f"lexicon-{name}.marisa", build_word_list(list(members))
 
 
-def _weigh_words(
-    counts: Counts, readings: Readings, known: Mapping[str, int], new: Mapping[str, int]
-) -> dict[tuple[str, Spoken], float]:
+def _weigh_words(sources: Sources, survey: Survey, readings: Readings) -> dict[str, float]:
+    """The dictionaries' words and the corpus's new ones, in uses."""
+    used = survey.counts.words
     weights: dict[str, float] = {
-        word: counts.words[word] + _LISTED + _JIEBA * count
-        for word, count in known.items()
-        if counts.words[word] or readings.is_standard(word)  # else an old or traditional spelling
+        word: used[word] + _LISTED + _JIEBA * sources.jieba.get(word, 0)
+        for word in (*sources.listed, *sources.jieba)
+        if used[word] or readings.is_standard(word)  # else an old or traditional spelling
     }
-    weights |= new
-    return {
-        (word, spoken): weight * share
-        for word, weight in weights.items()
-        for spoken, share in readings.of_word(word).items()
-    }
-
-
-def _pair_arrays(evidence: Evidence, ids: Mapping[Reading, int]) -> Arrays:
-    rows = sorted((ids[a] << READING_BITS | ids[b], left, right) for a, b, left, right in evidence.pairs())
-    return {
-        "pair_key": np.array([row[0] for row in rows], np.uint32),
-        "pair_log_prob": np.array([row[1:] for row in rows], np.float32).reshape(-1, 2),
-    }
-
-
-def _trie_arrays(
-    words: Mapping[tuple[str, Spoken], float], everyday: Collection[str], evidence: Evidence, ids: Mapping[Reading, int]
-) -> Arrays:
-    """One node for each opening of a word, breadth first; the first nodes are the readings themselves."""
-    characters = [character for character, _ in ids]
-    mass: dict[tuple[int, ...], float] = defaultdict(float)
-    whole: dict[tuple[int, ...], float] = {}
-    for (word, spoken), count in words.items():
-        path = tuple(ids[reading] for reading in zip(word, spoken, strict=True))
-        whole[path] = count
-        for length in range(2, len(path) + 1):
-            mass[path[:length]] += count
-    openings = sorted(mass, key=lambda path: (len(path), path))
-    node: dict[tuple[int, ...], int] = {(index,): index for index in ids.values()}
-    node |= {path: index for index, path in enumerate(openings, len(ids))}
-    mass |= {(index,): evidence.reading_counts[reading] for reading, index in ids.items()}
-    return {
-        "node_key": np.array([node[path[:-1]] << READING_BITS | path[-1] for path in openings], np.int64),
-        "node_everyday": np.array(["".join([characters[r] for r in path]) in everyday for path in openings], bool),
-        "node_log_prob": np.array([math.log(mass[path] / mass[path[:-1]]) for path in openings], np.float16),
-        "node_end_log_prob": np.array(
-            [math.log(whole[path] / mass[path]) if path in whole else -math.inf for path in openings], np.float16
-        ),
-    }
-
-
-def _lines(lines: Iterable[str]) -> NDArray[np.uint8]:
-    return np.frombuffer("\n".join(lines).encode(), np.uint8)
+    return weights | dict(survey.new)

@@ -1,8 +1,6 @@
-"""Counts of characters, words and Latin words in a corpus."""
+"""Counts of characters and words in a corpus."""
 
 import lzma
-import math
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -18,8 +16,6 @@ from imelm.errors import InputError
 from imelm.lm.tokens import code_points
 from training.lexicon.dictionaries import HAN_WORD
 
-# A Latin word in running text, not a piece of an address, a path or an identifier.
-_LATIN_WORD = re.compile(r"(?<![A-Za-z0-9./_@=\-])[A-Za-z]{2,20}(?![A-Za-z/_@=]|\.[A-Za-z])")
 _LISTED_FREQUENCY = 3  # enough for jieba to keep a set phrase whole, too little to take from common words
 MIN_SOURCES = 3  # a word that fewer sources use is a name in one story, or a crawler's boilerplate
 
@@ -30,8 +26,7 @@ class Counts:
     character_pairs: Counter[str] = field(default_factory=Counter)
     words: Counter[str] = field(default_factory=Counter)  # single characters that stand alone, too
     word_pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
-    latin: Counter[str] = field(default_factory=Counter)  # as capitalised in the text
-    sources: Counter[str] = field(default_factory=Counter)  # files that hold a word, pair or lower-case Latin word
+    sources: Counter[str] = field(default_factory=Counter)  # files that hold a word or a pair
 
 
 def count_corpus(paths: Sequence[Path], listed: Collection[str]) -> Counts:
@@ -61,11 +56,11 @@ def read_source(path: Path) -> str:
 def _count_file(path: Path) -> Counts:
     text = read_source(path)
     words = rjieba.cut(text, True)
-    counts = Counts(Counter(text), _character_pairs(text), Counter(words), latin=Counter(_LATIN_WORD.findall(text)))
+    counts = Counts(Counter(text), _character_pairs(text), Counter(words))
     for pair, count in Counter(pairwise(words)).items():
         if count > 1 and HAN_WORD.fullmatch("".join(pair)):
             counts.word_pairs[pair] = count
-    counts.sources.update({*counts.words, *map("".join, counts.word_pairs), *map(str.lower, counts.latin)})
+    counts.sources.update({*counts.words, *map("".join, counts.word_pairs)})
     return counts
 
 
@@ -73,16 +68,3 @@ def _character_pairs(text: str) -> Counter[str]:
     points = code_points(text).astype(np.int64)
     pairs, counts = np.unique(points[:-1] | points[1:] << 32, return_counts=True)
     return Counter(dict(zip(pairs.astype("<i8").view("<U2").tolist(), counts.tolist(), strict=True)))
-
-
-def latin_words(counts: Counts) -> dict[str, float]:
-    """Each widely used Latin word as it is most often capitalised, with its log-probability."""
-    usual: dict[str, str] = {}
-    totals: Counter[str] = Counter()
-    for form, count in counts.latin.most_common():
-        usual.setdefault(form.lower(), form)
-        totals[form.lower()] += count
-    total = totals.total()
-    return {
-        usual[word]: math.log(count / total) for word, count in totals.items() if counts.sources[word] >= MIN_SOURCES
-    }

@@ -15,12 +15,12 @@ from pypinyin_dict.pinyin_data import ktghz2013
 
 from imelm.han import HAN
 from imelm.pinyin.schemes import INTERJECTIONS
+from training.lexicon import cedict
+from training.lexicon.cedict import Spoken
 
 MAX_WORD_LENGTH = 10
 HAN_WORD = re.compile(f"{HAN}{{2,{MAX_WORD_LENGTH}}}")
 EVERYDAY: dict[str, Any] = tomllib.loads((files(__package__) / "everyday.toml").read_text("utf-8"))
-
-Spoken = tuple[str, ...]  # one syllable for each character
 
 
 @cache
@@ -48,6 +48,17 @@ def jieba_counts() -> dict[str, int]:
     return {word: int(count) for word, count, *_ in rows if HAN_WORD.fullmatch(word)}
 
 
+def audited_readings() -> dict[str, dict[str, list[str]]]:
+    """For each audited word, the readings of its doubtful characters."""
+    words: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for line in (files(__package__) / "audit.tsv").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            character, syllable, members = line.split("\t")
+            for word in members.split():
+                words[word][character].append(syllable)
+    return dict(words)
+
+
 def listed_readings() -> dict[str, Counter[Spoken]]:
     """For each listed word, how many dictionaries give each reading."""
     # Imported here because the tables take seconds to load.
@@ -58,4 +69,7 @@ def listed_readings() -> dict[str, Counter[Spoken]]:
         for word, choices in table.items():
             if HAN_WORD.fullmatch(word) and len(word) == len(choices):
                 votes[word].update(product(*(dict.fromkeys(map(toneless, each)) for each in choices)))
+    for word, spoken in dict.fromkeys((word.text, word.spoken) for word in cedict.headwords()):
+        if HAN_WORD.fullmatch(word):
+            votes[word][spoken] += 1
     return dict(votes)

@@ -1,90 +1,160 @@
-"""How likely each reading is: for a character alone, inside a word, and beside a neighbour."""
+"""How characters and words are read: as the dictionaries say, and worked out where they are silent."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from itertools import pairwise, product
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import product
+from typing import TypeVar
 
-from training.lexicon.counts import Counts
-from training.lexicon.dictionaries import EVERYDAY, Spoken, character_readings, standard_readings
+from training.lexicon.cedict import Spoken
+from training.lexicon.dictionaries import EVERYDAY, audited_readings, character_readings, standard_readings
 
 Shares = dict[str, float]  # syllable to probability
-Reading = tuple[str, str]  # character and syllable
+Spellings = dict[Spoken, float]  # the same for a word
+_Key = TypeVar("_Key")
 
 _ARCHAIC = 1e-5  # the least share of any listed reading, so that it stays typable
 _STANDARD = 1e-3  # the least share of a reading that is still in use
 _USUAL = 0.7  # alone, a character has its first listed reading this often; else it is read as in words
-_UNLISTED_WORD = 0.05  # the odds that a character's word is missing here, against its being known
-_GUESSED = 0.15  # in a word with no listed reading, rarer readings of a character are not tried
+_UNSEEN = 0.03  # what a word that the corpus lacks says of its characters; one that it has once says 0.7
+_AS_ALONE = 0.3  # a character that is in no known part of a word may be a word by itself
+_GUESSED = 0.12  # beside the likeliest guess at a word, one that is less likely than this is dropped
+_MOST_GUESSES = 6
+_RARE = 0.03  # among the words that hold a character
+_DOUBT, _DOUBT_OF_RARE = 0.15, 0.5
 _SECOND = 0.3  # the share of a word's second everyday reading
-_LEAST_LONE = 0.05  # people pick single characters to build names, whatever the corpus does
-_TELLING = 0.3  # nats by which a neighbour must move some reading for the pair to be kept
+
+
+def normalised(weights: Mapping[_Key, float], least: float = 0) -> dict[_Key, float]:
+    """As shares, without those under `least` times the largest."""
+    floor = least * max(weights.values())
+    kept = {key: weight for key, weight in weights.items() if weight >= floor}
+    total = sum(kept.values())
+    return {key: weight / total for key, weight in kept.items()}
+
+
+def blend(first: Mapping[_Key, float], second: Mapping[_Key, float], second_share: float) -> dict[_Key, float]:
+    return {
+        key: (1 - second_share) * first.get(key, 0) + second_share * second.get(key, 0) for key in [*first, *second]
+    }
+
+
+def in_a_row(parts: Iterable[Spellings], least: float = _GUESSED) -> Spellings:
+    """The likely ways to type the parts one after another."""
+    whole: Spellings = {(): 1}
+    for part in parts:
+        whole = {head + tail: share * other for head, share in whole.items() for tail, other in part.items()}
+        if len(whole) > 1:
+            whole = normalised(dict(Counter(whole).most_common(_MOST_GUESSES)), least)
+    return whole
 
 
 class Readings:
-    def __init__(self, listed: Mapping[str, Counter[Spoken]]) -> None:
-        self._listed = listed
-        self._standard = standard_readings()
-        in_words: dict[str, Counter[str]] = defaultdict(Counter)
-        for word, votes in listed.items():
-            for character, syllable in zip(word, votes.most_common(1)[0][0], strict=True):
-                in_words[character][syllable] += 1
-        self.alone = {
-            character: self._alone(character, syllables, in_words[character])
-            for character, syllables in character_readings().items()
+    def __init__(self, listed: Mapping[str, Counter[Spoken]], word_counts: Counter[str]) -> None:
+        self._standard, self._known = standard_readings(), character_readings()
+        self._listed = {word: valid for word, votes in listed.items() if (valid := self._valid(word, votes))}
+        self._audited = audited_readings()
+        self._counts, self._total = word_counts, word_counts.total()
+        in_words: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        for word, votes in self._listed.items():
+            for character, syllable in zip(word, max(votes, key=votes.__getitem__), strict=True):
+                in_words[character][syllable] += math.log1p(word_counts[word]) + _UNSEEN
+        self._in_words = {character: normalised(weights) for character, weights in in_words.items()}
+        self.alone = {character: self._alone(character, syllables) for character, syllables in self._known.items()}
+        self._of_part = cache(self._spell_part)
+
+    def _valid(self, word: str, votes: Counter[Spoken]) -> dict[Spoken, int]:
+        """A dictionary that gives a character a reading that it never has is mistaken."""
+        return {
+            spoken: count
+            for spoken, count in votes.items()
+            if all(syllable in self._known.get(c, ()) for c, syllable in zip(word, spoken, strict=True))
         }
 
-    def _alone(self, character: str, syllables: list[str], in_words: Counter[str]) -> Shares:
+    def _alone(self, character: str, syllables: list[str]) -> Shares:
         standard = self._standard.get(character, syllables)
-        usual = next((syllable for syllable in syllables if syllable in standard), syllables[0])
-        shares = EVERYDAY["alone"].get(character)
-        if shares is None:
-            shares = {syllable: (1 - _USUAL) * count / in_words.total() for syllable, count in in_words.items()}
-            shares[usual] = shares.get(usual, 0) + _USUAL
+        usual = {next((syllable for syllable in syllables if syllable in standard), syllables[0]): 1.0}
+        given = EVERYDAY["alone"].get(character)
+        shares = given or blend(self._in_words.get(character, usual), usual, _USUAL)
         typed: Shares = defaultdict(float, dict.fromkeys(syllables, 0))
-        for given, share in _normalised(shares).items():
-            for syllable, part in _as_typed(character, given).items():
+        for spoken, share in normalised(shares).items():
+            for syllable, part in _as_typed(character, spoken).items():
                 typed[syllable] += share * part
-        in_use = () if character in EVERYDAY["alone"] else standard
-        return {s: max(share, _STANDARD if s in in_use else _ARCHAIC) for s, share in typed.items()}
+        return {s: max(share, _STANDARD if s in standard and not given else _ARCHAIC) for s, share in typed.items()}
 
     def is_standard(self, word: str) -> bool:
         return all(character in self._standard for character in word)
 
-    def of_word(self, word: str) -> dict[Spoken, float]:
+    def of_word(self, word: str) -> Spellings:
         """Each way the word is typed, with its share; nothing if a character has no reading."""
         if not all(character in self.alone for character in word):
             return {}
-        typed: dict[Spoken, float] = defaultdict(float)
-        for spoken, share in self._with_second_readings(word, self._spoken(word)).items():
-            for choice in product(*(_as_typed(*reading).items() for reading in zip(word, spoken, strict=True))):
+        return self._guess(word) if self._is_guessed(word) else self._of_part(word)
+
+    def by_character(self, word: str, least: float = _GUESSED) -> Spellings:
+        """For text that is not made of today's words: names and verse."""
+        return in_a_row(map(self._of_part, word), least)
+
+    def _is_guessed(self, word: str) -> bool:
+        return word not in self._listed and word not in self._audited
+
+    def _guess(self, word: str) -> Spellings:
+        return in_a_row(map(self._of_part, self._parts(word)))
+
+    def _parts(self, word: str) -> list[str]:
+        """Its likeliest split into characters and shorter words whose readings are known."""
+        best: list[tuple[float, list[str]]] = [(1, [])]  # for each length: a probability, and the parts
+        for end in range(1, len(word) + 1):
+            best.append(
+                max(
+                    (best[start][0] * (self._counts[part] + _UNSEEN) / self._total, [*best[start][1], part])
+                    for start in range(end)
+                    if len(part := word[start:end]) == 1 or (part != word and not self._is_guessed(part))
+                )
+            )
+        return best[-1][1]
+
+    def _of_character(self, character: str) -> Spellings:
+        alone = self.alone[character]
+        shares = blend(self._in_words.get(character, alone), alone, _AS_ALONE)
+        return {(syllable,): share for syllable, share in shares.items()}
+
+    def _spell_part(self, part: str) -> Spellings:
+        if len(part) == 1:
+            return self._of_character(part)
+        given = self._as_audited(part) if part in self._audited else self._as_listed(part)
+        typed: Spellings = defaultdict(float)
+        for spoken, share in _with_second_readings(part, given).items():
+            for choice in product(*(_as_typed(*reading).items() for reading in zip(part, spoken, strict=True))):
                 syllables = tuple(syllable for syllable, _ in choice)
-                if all(syllable in self.alone[c] for c, syllable in zip(word, syllables, strict=True)):
-                    typed[syllables] += share * math.prod(part for _, part in choice)
-        return typed
+                if all(syllable in self.alone[c] for c, syllable in zip(part, syllables, strict=True)):
+                    typed[syllables] += share * math.prod(fraction for _, fraction in choice)
+        return dict(typed)
 
-    def _spoken(self, word: str) -> dict[Spoken, float]:
-        """As listed; else as its longest listed opening, or first character, and then the rest."""
-        if word in self._listed:
-            votes = self._listed[word]
-            # Squared, since a reading that only one dictionary gives is often its mistake.
-            total = sum(count**2 for count in votes.values())
-            return {spoken: count**2 / total for spoken, count in votes.items()}
-        if len(word) == 1:
-            return {(s,): share for s, share in _normalised(self.alone[word], least=_GUESSED).items()}
-        cut = next((n for n in range(len(word) - 1, 1, -1) if word[:n] in self._listed), 1)
-        halves = product(self._spoken(word[:cut]).items(), self._spoken(word[cut:]).items())
-        return {head + tail: first * second for (head, first), (tail, second) in halves}
+    def _as_audited(self, word: str) -> Spellings:
+        rest = self._as_listed(word) if word in self._listed else self._guess(word)
+        likeliest = zip(word, max(rest, key=rest.__getitem__), strict=True)
+        choices = [self._audited[word].get(character, [syllable]) for character, syllable in likeliest]
+        return normalised(dict.fromkeys(product(*choices), 1))
 
-    @staticmethod
-    def _with_second_readings(word: str, readings: dict[Spoken, float]) -> dict[Spoken, float]:
-        for start in range(len(word) - 1):
-            if second := EVERYDAY["second_reading"].get(word[start : start + 2]):
-                mixed = defaultdict(float, {spoken: share * (1 - _SECOND) for spoken, share in readings.items()})
-                for spoken, share in readings.items():
-                    mixed[(*spoken[:start], *second.split(), *spoken[start + 2 :])] += share * _SECOND
-                readings = mixed
-        return readings
+    def _as_listed(self, word: str) -> Spellings:
+        votes = self._listed[word]
+        # Squared, since a reading that only one dictionary gives is often its mistake.
+        given = normalised({spoken: count**2 for spoken, count in votes.items()})
+        if sum(votes.values()) > 1 or not self._counts[word]:
+            return given
+        # One dictionary alone is sometimes wrong about a word that people use, most of all with a rare reading.
+        rarest = min(self._in_words[c][s] for c, s in zip(word, next(iter(votes)), strict=True))
+        return blend(given, normalised(self._guess(word), least=1), _DOUBT_OF_RARE if rarest < _RARE else _DOUBT)
+
+
+def _with_second_readings(word: str, spellings: Spellings) -> Spellings:
+    for start in range(len(word) - 1):
+        if second := EVERYDAY["second_reading"].get(word[start : start + 2]):
+            changed = {(*s[:start], *second.split(), *s[start + 2 :]): share for s, share in spellings.items()}
+            spellings = blend(spellings, changed, _SECOND)
+    return spellings
 
 
 def _as_typed(character: str, syllable: str) -> Shares:
@@ -92,65 +162,3 @@ def _as_typed(character: str, syllable: str) -> Shares:
         if given == syllable:
             return {given: 1 - share, also: share}
     return {syllable: 1}
-
-
-def _normalised(weights: Mapping[str, float], least: float = 0) -> Shares:
-    kept = {syllable: weight for syllable, weight in weights.items() if weight >= least * max(weights.values())}
-    total = sum(kept.values())
-    return {syllable: weight / total for syllable, weight in kept.items()}
-
-
-class Evidence:
-    """Readings weighed by how often the corpus has each word."""
-
-    def __init__(self, readings: Readings, words: Mapping[tuple[str, Spoken], float], counts: Counts) -> None:
-        self._counts = counts
-        in_words: dict[Reading, float] = defaultdict(float)
-        opened: dict[str, float] = defaultdict(float)
-        self._pairs: dict[str, dict[Spoken, float]] = defaultdict(lambda: defaultdict(float))
-        for (word, spoken), count in words.items():
-            opened[word[0]] += count
-            for reading in zip(word, spoken, strict=True):
-                in_words[reading] += count
-            for (left, right), syllables in zip(pairwise(word), pairwise(spoken), strict=True):
-                self._pairs[left + right][syllables] += count
-        self.reading_counts: dict[Reading, float] = {}
-        self.lone: dict[str, float] = {}  # the share of the words that it opens which are just itself
-        self.unaided: dict[str, Shares] = {}  # when neither neighbour says anything
-        for character, shares in readings.alone.items():
-            lone = counts.words[character] + 1
-            self.lone[character] = max(lone / (lone + opened[character]), _LEAST_LONE)
-            alone = {syllable: share * lone for syllable, share in shares.items()}
-            self.unaided[character] = _normalised(
-                {s: count + _UNLISTED_WORD * in_words[character, s] for s, count in alone.items()}
-            )
-            self.reading_counts |= {(character, s): count + in_words[character, s] for s, count in alone.items()}
-
-    def pairs(self) -> Iterator[tuple[Reading, Reading, float, float]]:
-        """Two readings in a row, then each one's log-probability given both characters.
-
-        It is minus infinity where the neighbour tells nothing.
-        """
-        for pair, in_words in self._pairs.items():
-            # Where the two meet at a word boundary, each is read as it would be unaided.
-            apart = max(self._counts.character_pairs[pair] - sum(in_words.values()), 0)
-            left, right = (self._given_pair(pair[side], side, in_words, apart) for side in (0, 1))
-            for a, b in product(self.unaided[pair[0]], self.unaided[pair[1]]):
-                scores = left.get(a, -math.inf), right.get(b, -math.inf)
-                if max(scores) > -math.inf:
-                    yield (pair[0], a), (pair[1], b), *scores
-
-    def _given_pair(self, character: str, side: int, in_words: Mapping[Spoken, float], apart: float) -> Shares:
-        unaided = self.unaided[character]
-        doubt = 0.01 * sum(in_words.values()) ** 0.5  # dictionaries are surer of commoner words
-        weights = {syllable: share * (apart + doubt) for syllable, share in unaided.items()}
-        for syllables, count in in_words.items():
-            weights[syllables[side]] += count
-        scores = {syllable: math.log(share) for syllable, share in _normalised(weights).items()}
-        return {
-            syllable: score
-            for syllable, score in scores.items()
-            if max(math.exp(score), unaided[syllable]) > 0.01
-            and max(abs(scores[s] - math.log(unaided[s])) for s in scores if unaided[s] > 0.01 or s == syllable)
-            > _TELLING
-        }

@@ -8,7 +8,9 @@ from imelm.pinyin.keys import shared_length
 from imelm.pinyin.spelling import LONGEST_CODE, Looseness, Match
 from imelm.search.hypothesis import Column, Hypothesis, Step, WordHypothesis, by_score
 from imelm.search.lattice import NO_READING, Lattice
+from imelm.tuning import Floor
 
+OUTRIGHT = Floor((0,))  # as the user's own words are trusted
 LONGEST_WORD = 32  # syllables
 _LONGEST_INSIDE = 8  # a longer word is found only when it opens the composition
 _LONGEST_NAME = 4  # up to this length, a word is found even where no hypothesis splits the keys as it does
@@ -17,7 +19,7 @@ _GUIDES = 2  # hypotheses whose splits are looked up
 
 class SourceWord(NamedTuple):
     text: str
-    syllables: Sequence[str]
+    syllables: Sequence[str]  # a letter's is its capital
     log_prob: float  # whatever the context
     pieces: Sequence[str] = ()  # the text for each syllable, unless that is one character each: 卡, 尔, ·马, 克, 思
 
@@ -25,6 +27,7 @@ class SourceWord(NamedTuple):
 class Proposal(NamedTuple):
     word: WordHypothesis
     log_prob: float  # whatever the context
+    floor: Floor = OUTRIGHT
 
 
 class WordSource(Protocol):
@@ -57,7 +60,7 @@ class Query:
         """Propose whatever a dictionary has for the patterns of each ending."""
         for patterns, ending in self.endings.items():
             for word in words(patterns):
-                if spelt := self.spell(ending, word):
+                if spelt := self._spell(ending, word):
                     yield Proposal(spelt, word.log_prob)
 
     @cached_property
@@ -70,17 +73,26 @@ class Query:
                 endings.setdefault(patterns, ending)
         return endings
 
-    def spell(self, ending: Ending, word: SourceWord) -> WordHypothesis | None:
-        """None if the ending's keys cannot mean the word's syllables."""
+    def write(
+        self, parent: Hypothesis, pieces: Sequence[str], matches: Sequence[Match], ends: Sequence[int]
+    ) -> WordHypothesis | None:
+        """A word with one piece of text for each match; None if a match cannot stand for its piece."""
         steps = []
-        for slot, piece, syllable in zip(ending.slots, word.pieces or word.text, word.syllables, strict=True):
-            if (match := slot.matches.get(syllable)) is None:
+        for piece, match, end in zip(pieces, matches, ends, strict=True):
+            if match.only not in piece:
                 return None
-            reading = self.lattice.lexicon.reading(piece, syllable) if len(piece) == 1 else None
-            steps.append(
-                Step(match, NO_READING, slot.end, piece) if reading is None else Step(match, reading, slot.end)
-            )
-        return WordHypothesis(ending.parent, word.text, steps)
+            plain = len(piece) == 1 and not piece.isascii()
+            reading = self.lattice.lexicon.reading(piece, match.syllable) if plain else None
+            steps.append(Step(match, NO_READING, end, piece) if reading is None else Step(match, reading, end))
+        return WordHypothesis(parent, "".join(pieces), steps)
+
+    def _spell(self, ending: Ending, word: SourceWord) -> WordHypothesis | None:
+        """None if the ending's keys cannot mean the word's syllables."""
+        typed = list(zip(ending.slots, word.syllables, strict=True))
+        matches = [slot.matches[syllable] for slot, syllable in typed if syllable in slot.matches]
+        if len(matches) < len(typed):
+            return None
+        return self.write(ending.parent, word.pieces or word.text, matches, [slot.end for slot in ending.slots])
 
     def _guided_endings(self) -> Iterator[Ending]:
         """As the best hypotheses read the keys, however loosely."""
