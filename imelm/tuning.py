@@ -66,7 +66,7 @@ class Tuning:
     word_hypotheses: int = 6  # at most, for each key
     context_tokens: int = 64  # fed after a click; more is more accurate, and delays the next key
     n_best_budget: int = 12_000  # keys × width, beyond which a widened beam narrows again
-    kept_steps: int = 500  # LSTM results that stay in memory, at 45 kB each; older ones are computed again if needed
+    kept_steps: int = 300  # LSTM results that stay in memory, at 45 kB each; older ones are computed again if needed
     resettling_syllables: int = 5  # searched again beyond an edit in a long composition; more is slower, and surer
 
     # Word counts know terms that the LSTM has hardly seen, but nothing of context.

@@ -129,6 +129,7 @@ class PrefixTree:
             if known or oldest == 1 or length - oldest >= self._window // 2:
                 self._new_contexts[ending(length)] = self.root
         self._children.clear()
+        self._computed.clear()  # they last only as long as something else needs them
 
     def read_context(self, tokens: int) -> None:
         """Read so many more tokens of the context. Reading ahead changes no result."""
