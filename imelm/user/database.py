@@ -73,10 +73,13 @@ class Database:
                 self._flush_soon()
 
     def scrub(self) -> None:
-        """Rewrite the file and remove the damaged ones, so that no deleted word lingers."""
+        """Rewrite the file. SQLite zeroes a deleted row, but not the copies that moving it between pages left."""
         with self.writing() as connection:
             connection.commit()
             connection.execute("VACUUM")
+
+    def remove_damaged_files(self) -> None:
+        with self._guarded():
             for damaged in self.path.parent.iterdir():
                 if damaged.name.startswith(f"{self.path.name}.damaged-"):
                     damaged.unlink()

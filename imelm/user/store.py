@@ -161,6 +161,7 @@ class UserStore:
             connection.execute("DELETE FROM habits WHERE text = ? AND syllables = ?", old)
             connection.execute("DELETE FROM forms WHERE text = ?", (old.text,))
             _add(connection, [new])
+        self._database.scrub()
 
     def remove(self, texts: Iterable[str], *, patient: bool = True) -> list[str]:
         """Forget these words under every reading, and that they were hidden. Returns those that were known."""
@@ -172,6 +173,7 @@ class UserStore:
             known = {text for deletion in deletions for (text,) in connection.execute(deletion).fetchall()}
             connection.execute("DROP TABLE doomed")
             connection.execute(_RECOUNT)
+        self._database.scrub()
         return sorted(known)
 
     def forget_everything(self) -> None:
@@ -183,6 +185,7 @@ class UserStore:
                 connection.execute(f"DELETE FROM {table}")
             connection.execute(_RECOUNT)
         self._database.scrub()
+        self._database.remove_damaged_files()
 
 
 def _add(connection: sqlite3.Connection, records: Sequence[Record]) -> int:

@@ -60,6 +60,8 @@ class UpdateBuilder:
         if word_of(candidate) in self._known or self._is_listed(candidate):
             return True
         text = candidate.text
+        if len(candidate.words) <= 1:  # the search has it as a name or a listed term
+            return _is_han(candidate) and len(text) <= _LONGEST_NAME
         wordlike = len(text) <= 2 or not any(map(self._is_grammatical, text, candidate.syllables))
         return _is_han(candidate) and len(text) <= _LONGEST_UNLISTED and wordlike
 
@@ -77,7 +79,7 @@ class UpdateBuilder:
         if not syllables:
             yield None
             return
-        words = candidate.words or [text] * self.may_keep(candidate)
+        words = candidate.words or (text,)
         ends = dict(pairwise(accumulate(map(len, words), initial=0)))
         while start < len(text):
             if not syllables[start]:

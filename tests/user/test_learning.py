@@ -112,3 +112,12 @@ def test_a_hidden_word_stays_hidden_until_it_is_chosen(typist, store):
     assert "你好" not in later.page_for("nihao")
     later.type("nihao").pick("你好")
     assert later.page_for("nihao")[0] == "你好"
+
+
+def test_a_latin_word_used_twice_in_chinese_is_offered_with_its_capitals(typist, store):
+    user = typist(user=store)
+    for _ in range(2):
+        assert "ZorbNet" not in user.page_for("zorbnet")
+        user.type("yongZorbNetchakan<Space>,")
+    assert user.page_for("zorbnet")[0] == "ZorbNet"
+    assert user.page_for("womenyongzorbnetchakan")[0] == "我们用ZorbNet查看"

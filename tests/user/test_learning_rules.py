@@ -11,9 +11,10 @@ from imelm.user.records import Record
 NAME = "甄玮琪"
 
 
-def choice(spelt, passed_over=None, words=()):
+def choice(spelt, passed_over=None, words=None):
     """`spelt` is the text and its syllables. It was picked if something else stood there."""
     text, *syllables = spelt.split()
+    words = tuple(text) if words is None else words
     candidate = Candidate(text, 0, tuple(syllables), tuple(range(1, len(syllables) + 1)), words=words)
     return Choice(candidate, text, "".join(syllables), passed_over or text, picked=bool(passed_over))
 
@@ -162,8 +163,10 @@ def test_not_every_run_is_a_name(store, choices):
 
 
 def test_a_name_that_is_picked_whole_is_kept_without_its_characters(store):
-    Learner(store).learn([choice("曾晓敏 zeng xiao min", "增小民"), choice("来了 lai le", words=("来", "了"))])
-    assert counts(store) == {"曾晓敏": (1, 9)}
+    Learner(store).learn([choice("曾小敏 zeng xiao min", "增小民", words=()), choice("来了 lai le")])
+    assert counts(store) == {"曾小敏": (1, 9)}
+    Learner(store).learn([choice("曾小明 zeng xiao ming", "增小名", words=())])
+    assert store.has_habit("曾小明")
 
 
 def test_a_character_with_a_habit_is_among_the_words(store):

@@ -169,3 +169,15 @@ def test_a_damaged_cell_dictionary_gives_words_or_a_clear_error(tmp_path, damage
         except InputError as error:
             assert "places.qcel" in str(error)
             assert store.records() == before
+
+
+def test_words_with_letters_digits_and_dots_can_be_typed(typist, store, tmp_path):
+    imported(store, tmp_path, "Z盘\n4K甄选\n甄玮·琪铖\nKubeZhen\n")
+    user = typist(user=store)
+    for keys, text in [
+        ("zpan", "Z盘"),
+        ("sikzhenxuan", "4K甄选"),
+        ("zhenweiqicheng", "甄玮·琪铖"),
+        ("kubezhen", "KubeZhen"),
+    ]:
+        assert text in user.page_for(keys)

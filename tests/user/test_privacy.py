@@ -2,8 +2,9 @@
 
 import os
 import random
+import sqlite3
 import stat
-from itertools import pairwise
+from contextlib import closing
 
 import platformdirs
 import pytest
@@ -12,6 +13,7 @@ import imelm
 from imelm.errors import InputError
 from imelm.user.edit import Undo
 from imelm.user.records import Record, Update, Use, Word
+from imelm.user.schema import PAGE_SIZE
 
 NAME = "甄玮琪"
 
@@ -59,14 +61,17 @@ def test_the_files_do_not_tell_the_order_of_the_words(typist, tmp_path, file_byt
 
 
 def test_in_a_large_store_neither_order_nor_removed_words_show(store, file_bytes):
-    chance = random.Random(0)
-    words = [Word(chr(0x4E00 + n) + "词", f"{chance.choice('abcd')}{chance.choice('aeiou')} ci") for n in range(600)]
+    chance, at_the_top = random.Random(0), 0
+    words = [Word(chr(0x4E00 + n) + "词", "".join(chance.choices("abcdefgh", k=4)) + " ci") for n in range(600)]
     for word in words:
         store.learn(Update([Use(word)]), Undo())
-    data = file_bytes(store)
-    places = sorted((data.index(word.text.encode()), word.key) for word in words)
-    # Rows are laid down from the end of a page, so the table's order is backwards in it. Chance would give a half.
-    assert sum(a[1] > b[1] for a, b in pairwise(places)) > 0.7 * len(words)
+        data = file_bytes(store)
+        place = data.index(word.text.encode())
+        at_the_top += "词".encode() not in data[place - place % PAGE_SIZE : place]
+    # That is where SQLite puts a new row. A page has some 16, so chance gives 6%.
+    assert at_the_top < 0.13 * len(words)
+    with closing(sqlite3.connect(store.path)) as other:  # leaves a stale copy, as SQLite's rebalancing may
+        other.executescript("PRAGMA secure_delete = OFF; UPDATE words SET imported = 1000")
     store.remove(word.text for word in words[::3])
     data = file_bytes(store)
     assert not [word for word in words[::3] if word.text.encode() in data]
