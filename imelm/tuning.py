@@ -104,6 +104,8 @@ class Tuning:
     chosen_fuzzy_cost: float = 1.0  # enough for the exact sound to win a tie
     latin_log_prob: float = math.log(0.01)  # about one token in a hundred is a Latin word
     latin_cost: float = 2.0  # on top of the word's own rarity
+    english_bonus: float = 3.5  # off that for an ordinary word: people type more English than the corpus holds
+    space_cost: float = 5.0  # between two Latin words, since it was not typed
     erhua_cost: float = 2.0  # a bare r for 儿
     interjection_cost: float = 4.5  # ng for 嗯, which is more often the initials of 那个
     acronym_cost: float = 3.0  # a run of capitals and digits

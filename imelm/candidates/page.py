@@ -78,9 +78,11 @@ def _latin_words(column: Column, lexicon: Lexicon, tuning: Tuning) -> Iterator[C
     keys = column.keys
     if not keys.islower():
         yield Candidate(keys, -tuning.raw_cost, (keys,), (len(keys),))
-    elif (found := lexicon.latin_word(keys)) and len(keys) > 3:
+    elif found := lexicon.latin_word(keys):
         word, log_prob = found
-        if log_prob > tuning.common_latin or not column.exactly_spelt:
+        # Short keys are mostly initials or one syllable, so it takes more to offer them as a word.
+        signs = (log_prob > tuning.common_latin) + (not column.exactly_spelt)
+        if len(keys) > 2 and signs >= (1 if len(keys) > 3 else 2):
             usual = Candidate(word, log_prob - tuning.latin_cost, (word,), (len(keys),))
             yield usual
             yield replace(usual, text=keys, syllables=(keys,))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from heapq import merge
 from itertools import chain, count, islice, tee
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +45,7 @@ class _Split:
         else:
             tokens = _first_characters(matches, lattice, log_probs)
             scores = tokens.scores + lattice.lone_offsets[tokens.nodes]
+            scores[~lexicon.standard[tokens.nodes]] -= OBSCURE_COST
         self.tokens: LookAheadTokens = tokens.pruned(-np.inf, width)
         order = np.argsort(-scores)[: np.count_nonzero(scores > -np.inf)]
         self._nodes, self._scores = tokens.nodes[order], scores[order]
@@ -170,10 +171,13 @@ def _in_order(
 
 
 def _interleaved(groups: list[Iterator[Candidate]], stride: int, delay: int) -> Iterator[Candidate]:
-    """The first group, with one of each other group at every `stride`, so that a wrong split buries nothing."""
+    """The first group, with one of each other group at every `stride`, so that a wrong split buries nothing.
+
+    Characters outside the standard list come after all the others.
+    """
     places = chain([count()], (count(stride * delay, stride) for _ in groups))
     placed = map(zip, places, groups)
-    return (candidate for _, candidate in merge(*placed, key=itemgetter(0)))
+    return (candidate for _, candidate in merge(*placed, key=lambda item: (item[1].log_prob < -OBSCURE_COST, item[0])))
 
 
 def _proposed(columns: Sequence[Column], end: int) -> list[Candidate]:

@@ -26,7 +26,7 @@ class Confidence:
             for step, (weight, next_score) in paths.items():
                 if parent := step.parent:
                     self._add(past_apostrophes(keys, step.end), step, parent, weight, next_score)
-                    joined, best_next_score = earlier.get(parent, (0, step.score - parent.score))
+                    joined, best_next_score = earlier.get(parent, (0, _step_score(step)))
                     earlier[parent] = joined + weight, best_next_score
             paths = earlier
 
@@ -36,9 +36,9 @@ class Confidence:
             # Where even the best text reads badly, the right one has probably left the beam.
             log_odds = (
                 fit.log_odds
-                + fit.own_weight * (step.score - parent.score)
+                + fit.own_weight * _step_score(step)
                 + fit.next_weight * next_score
-                + fit.previous_weight * (parent.score - parent.parent.score if parent.parent else 0)
+                + fit.previous_weight * _step_score(parent)
                 - fit.initial_penalty * (step.match.looseness == Looseness.INITIAL)
                 - fit.abbreviation_penalty * self._abbreviated
             )
@@ -50,3 +50,8 @@ class Confidence:
         for place in zip(c.ends, pieces_of(c), strict=True):
             shares += [self._weights.get(place, _NEGLIGIBLE) / self._total * self._trust.get(place, 1)] * len(place[1])
         return Candidate(c.text, c.log_prob, c.syllables, c.ends, c.corrected, c.words, tuple(shares))
+
+
+def _step_score(step: Hypothesis) -> float:
+    """What its last character added. A Latin word costs much, but that is no sign of a mistake."""
+    return step.score - step.parent.score if step.parent and step.match.looseness != Looseness.LATIN else 0

@@ -20,6 +20,7 @@ from imelm.tuning import Tuning
 LONGEST_ARC = 20  # keys; a Latin word may be this long
 NO_READING = -1
 _CACHED_ARCS = 1024
+_VOWELS = frozenset("aeiou")
 _COMMON_READINGS = 12  # of each syllable; enough to tell how likely it is
 SEPARATOR = "'"  # a key that ends the arc before it, and belongs to none
 
@@ -104,8 +105,11 @@ class Lattice:
     def _latin_match(self, keys: str) -> Match | None:
         if not keys.islower():
             return verbatim_match(keys, self.lexicon, self.spelling, self._tuning)
-        listed = self.lexicon.latin_word(keys)
-        return listed and Match(listed[0], self._tuning.latin_cost - listed[1], Looseness.LATIN)
+        if not (listed := self.lexicon.latin_word(keys)):
+            return None
+        word, log_prob = listed
+        ordinary = len(word) > 2 and word.islower() and not _VOWELS.isdisjoint(word[1:])
+        return Match(word, self._tuning.latin_cost - log_prob - self._tuning.english_bonus * ordinary, Looseness.LATIN)
 
     def _completions(self, start: str) -> Completions:
         """For guessing the key after the `start` of a syllable."""

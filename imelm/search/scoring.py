@@ -118,7 +118,7 @@ class Scorer:
             text = parent.text.removesuffix(last.syllable) + word
             parent, match = parent.parent, Match(word, last.cost + match.cost, Looseness.LATIN, verbatim=True)
         elif last.looseness == Looseness.LATIN:
-            text = f"{parent.text} {match.syllable}"
+            text, score = f"{parent.text} {match.syllable}", score - self._tuning.space_cost
         return Hypothesis(score, prefix, text, parent, match, end, looseness)
 
     def extend_raw(self, parent: Hypothesis, key: str, end: int) -> Hypothesis:

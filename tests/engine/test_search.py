@@ -174,3 +174,11 @@ def test_every_split_holds_all_the_keys(keys):
     converter = Converter()
     converter.set_keys("d" + keys)
     assert {"".join(each.pieces) for each in converter.segmentations()} == {"d" + keys.replace("'", "")}
+
+
+def test_characters_outside_the_standard_list_follow_those_inside_it():
+    converter, lexicon = Converter(), load_lexicon()
+    converter.set_keys("xianzai")
+    characters = [candidate for candidate in converter.page() if len(candidate.text) == 1]
+    standard = [bool(lexicon.standard[lexicon.reading(each.text, each.syllables[0])]) for each in characters]
+    assert standard == sorted(standard, reverse=True) and not all(standard)
