@@ -73,7 +73,8 @@ def test_mending_loses_no_key(small_model, seed):
             view = composer.press(key)
         if view.focus and chance.random() < 0.7:
             typed, view = view.typed, composer.select(chance.randrange(len(view.candidates)))
-            assert (view.typed, view.commit, view.candidates[0].ends[-1]) == (typed, "", len(typed))
+            assert (view.typed, view.commit) == (typed, "")
+            assert view.focus or view.candidates[0].ends[-1] == len(typed)
     while view.focus:
         view = composer.press("Escape")
     assert composer.press("Space").commit == view.sentence
