@@ -19,6 +19,7 @@ LEVELS_PER_NAT = 3
 # A key of the trie is a string of small numbers, from FIRST_CODE up, and these marks.
 SPELLING_END, SYLLABLE_TABLE, PIECE_TABLE = "\x01\x02\x03"
 FIRST_CODE = 4
+_NO_CODE = SYLLABLE_TABLE * 2  # for a syllable that the list lacks; no key holds it
 
 
 class Entry(NamedTuple):
@@ -38,7 +39,7 @@ class WordList:
 
     def _key(self, syllables: Sequence[str]) -> str:
         """Backwards, so that entries with the same ending share a path."""
-        return "".join([self._codes.get(syllable, SYLLABLE_TABLE * 2) for syllable in reversed(syllables)])
+        return "".join([self._codes.get(syllable, _NO_CODE) for syllable in reversed(syllables)])
 
     def has_ending(self, syllables: Sequence[str]) -> bool:
         """Whether any entry ends in these syllables."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Protocol
 
+from imelm.pinyin.lexicon import Lexicon
 from imelm.pinyin.spelling import Looseness
 from imelm.pinyin.word_list import Entry
 from imelm.search.hypothesis import Step, WordHypothesis, by_score
@@ -27,7 +28,7 @@ class ListedWords:
         self._letter_cost = tuning.word_letter_cost if letters else None
 
     def propose(self, query: Query) -> Iterator[Proposal]:
-        floor, lexicon = self._floor, query.lattice.lexicon
+        floor = self._floor
         useful = max(map(by_score, query.found)) - self._tuning.full_beam.word_hypothesis_margin
         for spelt in spelt_endings(query.keys, query.lattice.spelling, self._entries.has_ending, self._letter_cost):
             parents = query.columns[spelt.start].hypotheses
@@ -36,8 +37,7 @@ class ListedWords:
             least = useful - parents[0].score - floor.offset(len(spelt.syllables)) if spelt.start else -math.inf
             for entry in islice(self._entries.entries(spelt.syllables, least), self._tuning.entries_per_spelling):
                 word = query.write(parents[0], entry.pieces, spelt.matches, spelt.ends)
-                # A crude title that the keys of an innocent sentence happen to hold must not be helped into it.
-                if word and not (spelt.start and lexicon.is_crude(word.text)):
+                if word and _deserves_floor(word, query.lattice.lexicon):
                     yield _proposal(word, entry, floor)
 
 
@@ -55,6 +55,13 @@ class AbbreviatedPhrases:
                     if "".join(entry.pieces) == h.text:
                         word = WordHypothesis(query.columns[0].hypotheses[0], h.text, steps)
                         yield _proposal(word, entry, self._tuning.term_floor)
+
+
+def _deserves_floor(word: WordHypothesis, lexicon: Lexicon) -> bool:
+    if word.text[-1] in "的地" and word.steps[-1].match.syllable == "de":
+        return False  # dictionaries list many adverbs, but only the sentence can choose the particle
+    # A crude title that the keys of an innocent sentence happen to hold must not be helped into it.
+    return not (word.parent.parent and lexicon.is_crude(word.text))
 
 
 def _proposal(word: WordHypothesis, entry: Entry, floor: Floor) -> Proposal:

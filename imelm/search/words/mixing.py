@@ -51,14 +51,15 @@ def mix_in_words(
 def _lost_words(proposals: list[Proposal], query: Query, scorer: Scorer, tuning: Tuning) -> list[Hypothesis]:
     """The promising words that the beam lacks, each after the likeliest hypotheses for the keys before it."""
     least = max(map(by_score, query.found)) - tuning.full_beam.word_hypothesis_margin
-    texts = {hypothesis.text for hypothesis in query.found if not hypothesis.unfinished}
+    held = {(hypothesis.text, hypothesis.match) for hypothesis in query.found}
     lost: list[tuple[float, WordHypothesis]] = []
     for word, log_prob, floor in proposals:
         gain = log_prob - _spelling_cost(word, scorer) + (0 if word.parent.parent else floor.alone)
+        last = word.steps[-1].match
         for parent in (word.parent, *query.columns[word.parent.end].hypotheses[1 : tuning.word_parents]):
             near = parent.score > word.parent.score - tuning.word_parent_margin
-            if near and parent.score + gain > least and parent.text + word.text not in texts:
-                texts.add(parent.text + word.text)
+            if near and parent.score + gain > least and (key := (parent.text + word.text, last)) not in held:
+                held.add(key)
                 lost.append((parent.score + gain, word._replace(parent=parent)))
     best = nlargest(tuning.proposed_words, lost, key=itemgetter(0))
     return list(filter(None, scorer.extend_by_words([word for _, word in best])))
