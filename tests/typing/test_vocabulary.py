@@ -94,6 +94,26 @@ def test_a_word_may_hold_letters(keys, text):
     assert offered(keys)[0] == text
 
 
+def test_a_typed_capital_is_kept():
+    assert "x轴" in offered("xzhou")
+    assert offered("Xzhou")[0] == "X轴"
+    assert "x轴" not in offered("Xzhou")
+
+
+def test_a_word_that_ends_in_a_latin_word_has_its_floor():
+    converter = Converter()
+    converter.set_keys("kalaok")
+    assert next(converter.page()).log_prob > -18
+
+
+def test_a_listed_adverb_does_not_displace_the_same_word_with_de():
+    assert offered("yinchende")[0] == "阴沉的"
+
+
+def test_a_set_phrase_comes_from_its_initials():
+    assert offered("ymxs")[0] == "一门心思"
+
+
 def test_taiwans_readings_belong_to_its_script():
     assert offered("daolese", script="traditional")[0] == "倒垃圾"
     assert "蜗牛" in offered("guaniu", script="traditional")

@@ -3,11 +3,13 @@
 import argparse
 from pathlib import Path
 
+from imelm.assets import SHIPPED_TABLES
 from imelm.errors import ImelmError, InputError
 from imelm.files import write_atomically
 from training.lexicon.build import Sources, build_lexicon, survey_corpus
 from training.lexicon.dictionaries import jieba_counts, listed_readings
 from training.lexicon.lists import list_weights
+from training.lexicon.tables import build_tables
 
 
 def main() -> None:
@@ -21,8 +23,10 @@ def main() -> None:
         if not paths:
             raise InputError(f"{options.corpus} holds no .txt or .txt.xz file")
         options.target.mkdir(parents=True, exist_ok=True)
+        files = {SHIPPED_TABLES.name: build_tables(options.words)}  # first, since it is quick
         sources = Sources(options.words, list_weights(options.words), listed_readings(), jieba_counts())
-        for name, content in dict(build_lexicon(sources, survey_corpus(paths, sources))).items():
+        files.update(build_lexicon(sources, survey_corpus(paths, sources)))
+        for name, content in files.items():
             write_atomically(options.target / name, content)
     except (ImelmError, OSError) as error:
         raise SystemExit(f"error: {error}") from error

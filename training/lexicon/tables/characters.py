@@ -13,7 +13,7 @@ from pypinyin_dict.pinyin_data import ktghz2013
 
 from imelm.candidates.sources.tables import entry
 from imelm.han import HAN
-from training.lexicon.tables.lists import rows
+from training.lexicon.lists import read_table
 from training.lexicon.tables.names import NAMES
 
 _MOST_PARTS = 5
@@ -26,7 +26,7 @@ Split = tuple[str, ...]
 
 def entries(folder: Path) -> Iterator[str]:
     ranks, splits = _ranks(folder), _splits(folder)
-    for character, strokes in rows(folder, "strokes-conway"):
+    for character, strokes in read_table(folder, "strokes-conway"):
         if character in ranks:
             yield entry("strokes", strokes, ranks[character], character)
     for character, rank in ranks.items():
@@ -42,7 +42,7 @@ def entries(folder: Path) -> Iterator[str]:
 def _ranks(folder: Path) -> dict[str, int]:
     """Those of the standard list first, each group by frequency. Characters that few fonts have are left out."""
     counts: Counter[str] = Counter()
-    for word, _, count in rows(folder, "wordfreq-zh"):
+    for word, _, count in read_table(folder, "wordfreq-zh"):
         for character in word:
             counts[character] += int(count)
     known = [chr(p) for p in pinyin_dict if re.match(HAN, chr(p)) or p in ktghz2013.pinyin_dict]
@@ -52,9 +52,9 @@ def _ranks(folder: Path) -> dict[str, int]:
 
 def _splits(folder: Path) -> dict[str, set[Split]]:
     splits: dict[str, set[Split]] = defaultdict(set)
-    for character, parts in rows(folder, "components-chaizi"):
+    for character, parts in read_table(folder, "components-chaizi"):
         splits[character].add(tuple(parts.split()))
-    for character, descriptions in rows(folder, "components-ids"):
+    for character, descriptions in read_table(folder, "components-ids"):
         splits[character] |= {tuple(_DESCRIPTION_MARKS.sub("", d)) for d in descriptions.split(";") if "#" not in d}
     return splits
 

@@ -10,7 +10,7 @@ from pypinyin import lazy_pinyin
 
 from imelm.candidates.sources.tables import Table, entry
 from imelm.han import HAN
-from training.lexicon.tables.lists import rows
+from training.lexicon.lists import read_table
 from training.lexicon.tables.names import NAMES
 
 _NEWEST = 13  # the version of Unicode Emoji that fonts can be trusted to have
@@ -43,7 +43,7 @@ def entries(folder: Path) -> Iterator[str]:
 
 
 def _annotations(folder: Path) -> Iterator[tuple[Table, str, str, list[str]]]:
-    for plain, name, keywords in rows(folder, "symbols-cldr"):
+    for plain, name, keywords in read_table(folder, "symbols-cldr"):
         # CLDR leaves out the selector that asks for colour.
         forms = (plain + "\ufe0f", plain.replace("\u200d", "\ufe0f\u200d", 1), plain)
         if emoji := next((form for form in forms if form in EMOJI_DATA), None):
