@@ -37,12 +37,12 @@ def converting(inputs: Inputs) -> Iterator[Line]:
         command = partial(run_python, "-m", "gui", "convert", lines=[row.keys for row in rows])
         return len(rows) / timed(partial(command, checkout=checkout)) if checkout else 0
 
-    many, few = inputs.sentences[: inputs.count(1000)], inputs.sentences[: inputs.count(150)]
+    many, few = inputs.sentences[: inputs.count(600)], inputs.sentences[: inputs.count(100)]
     before = rate(_IN_A_LOOP, few, inputs.baseline)
     yield Line("`imelm.convert(keys, context)` in a loop", rate(_IN_A_LOOP, few), "a second", "baseline", before, "≥ 2")
     what = f"`imelm.convert_many`, {len(many):,} keys with their contexts"
     yield Line(what, rate(_ALL_AT_ONCE, many), "a second", "baseline, in a loop", before, "≥ 4")
-    before = command_rate(many[: inputs.count(400)], inputs.baseline)
+    before = command_rate(many[: inputs.count(250)], inputs.baseline)
     yield Line(
         f"`imelm convert`, {2 * len(many):,} lines", command_rate(2 * many), "a second", "baseline", before, "≥ 4"
     )

@@ -15,9 +15,9 @@ from benchmarks.speed.window import open_window
 from benchmarks.typing_sets import Row, syllables_of
 from imelm.pinyin.schemes import SCHEMES
 
-_TIMED_KEYS = 30  # of each feature, through each interface
+_TIMED_KEYS = 24  # of each feature, through each interface
 _LAST_KEYS = 6  # of a clause are timed, so that the sample is spread over several
-_DICTIONARY = 300_000  # words
+_DICTIONARY = 200_000  # words
 _PARTS = ("kou", "mu", "ren", "shui", "huo", "jin", "tu", "ri", "yue", "nv", "xin", "shou", "yan", "cao", "shan", "ma")
 
 

@@ -72,8 +72,8 @@ def back_to_back(inputs: Inputs) -> Iterator[Line]:
         typist, peer = ComposerTypist(), _Peer(inputs.driver, 0)
         _warm_up(typist, inputs)
         for what, rows, goal in (
-            ("full pinyin", inputs.holding(2500, inputs.sentences), "≤ 2"),
-            ("initials", inputs.holding(400, inputs.initials), ""),
+            ("full pinyin", inputs.holding(2000, inputs.sentences), "≤ 2"),
+            ("initials", inputs.holding(300, inputs.initials), ""),
         ):
             ours, theirs = [], []
             for first in range(0, len(rows), 25):  # in blocks, so that neither always finds a cold cache

@@ -45,7 +45,7 @@ def start_up(inputs: Inputs) -> Iterator[Line]:
         ("Launch to a window that takes keys", _WINDOW, "an empty PySide6 window", _EMPTY_WINDOW, CHECKOUT, ""),
     ]
     for what, ours, rival, theirs, checkout, goal in rows:
-        runs = [(_until_first_line(ours), _until_first_line(theirs, checkout)) for _ in range(1 + inputs.count(11))]
+        runs = [(_until_first_line(ours), _until_first_line(theirs, checkout)) for _ in range(1 + inputs.count(9))]
         mine, other = map(milliseconds, zip(*runs[1:], strict=True))  # the first run compiles the modules
         yield Line(what, mine, "ms", rival, other, goal)
 
