@@ -33,7 +33,7 @@ def make_cases(rows: Sequence[Row]) -> Iterator[Case]:
         for character, syllable in zip(row.text, syllables, strict=True):
             homophones[syllable][character] += 1
     every_character = "".join(row.text for row in rows)
-    for (_, context, _, text), syllables in zip(rows, readings, strict=True):
+    for (_, context, _, text, _), syllables in zip(rows, readings, strict=True):
         chance = random.Random(text)
         dropped, doubled = chance.randrange(len(text) - 1), chance.randrange(len(text))
         wrong = {
