@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 class Beam:
     """How widely to search. Wider finds more, and each hypothesis that is extended costs a row of an LSTM step."""
 
-    width: int = 24  # hypotheses kept at each key
-    options: int = 32  # scored exactly at each key, of all that are scored roughly
-    margin: float = 8.0  # how far behind the best one a hypothesis may be
+    width: int = 32  # hypotheses kept at each key
+    options: int = 40  # scored exactly at each key, of all that are scored roughly
+    margin: float = 9.5  # how far behind the best one a hypothesis may be
     recombination_margin: float = 4.0  # the same behind a better one with the same ending, whose future it shares
     arc_margin: float = 5.0  # the same for a rival syllable, judged by its frequency before any step
     finish_margin: float = 5.0  # rivals this close to the best are asked whether the text could stop here
@@ -65,6 +65,7 @@ class Tuning:
     lookahead_margin: float = 14.0  # a rare first character costs about this much more than a common one
     word_hypotheses: int = 6  # at most, for each key
     context_tokens: int = 64  # fed after a click; more is more accurate, and delays the next key
+    n_best_margin: float = 3.5  # added to the beam's when more texts are asked for than it holds
     n_best_budget: int = 12_000  # keys × width, beyond which a widened beam narrows again
     kept_steps: int = 300  # LSTM results that stay in memory, at 45 kB each; older ones are computed again if needed
     resettling_syllables: int = 5  # searched again beyond an edit in a long composition; more is slower, and surer
@@ -177,7 +178,7 @@ class Tuning:
         """With a beam wide enough to end with so many texts."""
         if count <= self.full_beam.width:
             return self
-        margin = 1.6 * self.full_beam.margin
+        margin = self.full_beam.margin + self.n_best_margin
         beam = replace(self.initials_beam, width=count, options=2 * count, margin=margin, recombination_margin=math.inf)
         return replace(self.searching(beam), kept_steps=max(self.kept_steps, 10 * count))
 
