@@ -52,11 +52,13 @@ def findings(model: Path | None) -> Iterator[tuple[str, Finding]]:
 
 def _assets(model: Path | None) -> Iterator[Finding]:
     try:
-        imelm.convert("nihao", model=model)
-    except (ImelmError, ImportError) as error:
+        composer = imelm.Composer(model=model, settings=imelm.Settings(script="traditional"))
+        for key in "zhonghuarenmin":  # enough to open every asset
+            composer.press(key)
+    except (ImelmError, ImportError, RuntimeError) as error:
         yield Finding(State.FAULT, str(error), "Export the model again." if model else "Install imelm again.")
     else:
-        yield Finding(State.OK, "the model and the lexicon load, and convert pinyin")
+        yield Finding(State.OK, "the model, the lexicon and the tables load, and convert pinyin")
 
 
 def _store() -> Iterator[Finding]:
