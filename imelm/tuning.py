@@ -52,9 +52,7 @@ class Floor:
 class Tuning:
     full_beam: Beam = Beam()
     # An initial leaves far more open than a syllable. This serves once the typist may be using them.
-    initials_beam: Beam = Beam(
-        width=32, options=40, arc_margin=8, finish_margin=6, lookahead_width=256, word_hypothesis_margin=6
-    )
+    initials_beam: Beam = Beam(margin=8, arc_margin=8, finish_margin=6, lookahead_width=256, word_hypothesis_margin=6)
     # When the last keys of someone who spells in full are no syllable, the next key will most likely replace them.
     mid_syllable_beam: Beam = Beam(width=16, options=16, margin=6, word_hypothesis_margin=2.5)
     undecided_keys: int = 2  # too few to tell whether the typist spells in full
