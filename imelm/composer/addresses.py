@@ -1,7 +1,7 @@
 """Tells when keys that were taken for pinyin turn out to be an address, a domain or a file name."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 
 from imelm.pinyin.spelling import LONGEST_CODE
@@ -18,6 +18,8 @@ _SUFFIXES = frozenset(
     proto gradle cmake""".split()  # noqa: SIM905
 )
 _OPENING = re.compile(r"www\.|(https?|ftps?|file|ssh|mailto):")
+_URL_AT_END = re.compile(r"(www\.|https?:)$")
+_SHORTEST_ATTRIBUTE = 4  # letters; fewer are as likely to be initials
 _DOTTED_NAME = re.compile(r"([\w./@+-]*\w|)\.([a-z0-9]+)", re.ASCII)
 _IN_NAME = re.compile(r"[\w./@+-]", re.ASCII)
 _NOT_IN_ADDRESS = ',;!"()<>\\^'
@@ -32,6 +34,7 @@ class Run:
     kept: int = 0  # the first keys, which went into the text as they were
     written: int = 0  # characters that the Composer has committed for the others
     learned: list[Undo | None] = field(default_factory=list)  # from those commits
+    follows_latin_word: bool = False  # so a space goes between them, if this turns out to be one too
 
 
 def may_be_in_name(character: str) -> bool:
@@ -42,8 +45,18 @@ def opens_address(keys: str) -> bool:
     return bool(_OPENING.match(keys)) or "@" in keys
 
 
-def opens_url(keys: str) -> bool:
-    return bool(_OPENING.match(keys))
+def url_opening(keys: str) -> str:
+    """The start of a web address, if the keys end in one."""
+    found = _URL_AT_END.search(keys)
+    return found[0] if found else keys if _OPENING.fullmatch(keys) else ""
+
+
+def is_attribute(keys: str, codes: Container[str], is_word: Callable[[str], bool]) -> bool:
+    """Whether they are a name from a program, such as `self.name` or `np.array`, and hardly two clauses."""
+    *_, owner, name = ["", *keys.split(".")]
+    if len(name) < _SHORTEST_ATTRIBUTE or not owner.isalpha() or is_pinyin(owner, codes) or not is_word(name):
+        return False
+    return is_word(owner) or not is_pinyin(name, codes)
 
 
 def is_dotted_name(keys: str, codes: Container[str]) -> bool:
@@ -68,7 +81,7 @@ def is_pinyin(letters: str, codes: Container[str]) -> bool:
 
 def continues_literal(typed: str, character: str, codes: Container[str]) -> bool:
     """Whether the character belongs to the word or address that is being typed."""
-    if not character.isascii() or character == " " or typed[-1] + character == "..":
+    if not character.isascii() or character == " ":
         return False
     head, slash, _ = (typed + character).rpartition("/")
     if opens_address(typed + character) or (slash and any(is_dotted_name(p, codes) for p in head.split("/"))):

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from imelm.candidate import Candidate
-from imelm.composer.addresses import is_pinyin, may_be_in_name
+from imelm.composer.addresses import may_be_in_name
 from imelm.composer.keymap import Key
-from imelm.composer.latin_words import latin_words_in
+from imelm.composer.latin_words import LatinWords
 from imelm.composer.modes.focus import Focus, Pinned
 from imelm.composer.modes.literal import Literal
 from imelm.composer.modes.look_up import look_up
@@ -35,7 +35,9 @@ class _Switch:
         return bool(getattr(composer._state, self._name))
 
     def __set__(self, composer: "Composer", value: bool) -> None:
-        setattr(composer._state, self._name, value)
+        if value != getattr(composer._state, self._name):
+            setattr(composer._state, self._name, value)
+            composer._refresh()
 
 
 class Composer:
@@ -50,6 +52,7 @@ class Composer:
         self, *, model: ModelPath = None, user: UserStore | None = None, settings: Settings | None = None
     ) -> None:
         self._state = State(model, user, settings or Settings())
+        self._latin = LatinWords(self._state)
 
     @property
     def settings(self) -> Settings:
@@ -68,9 +71,7 @@ class Composer:
                 raise TypeError(f"the context must be a string, not {type(side).__name__}")
         text, sides = self._state.text, (before[-MAX_CONTEXT:], after[:MAX_CONTEXT])
         if sides != (text.before, text.after):
-            # Applications report more or less of their text, so only a difference shows that the cursor has moved.
-            shorter, longer = sorted((sides[0], text.before), key=len)
-            if not longer.endswith(shorter) or len(shorter) < self._state.run.written or sides[1] != text.after:
+            if sides[1] != text.after or not text.is_same_place(sides[0]):
                 self._state.start_run()
             text.before, text.after = sides
             self._state.learner.keep_last()
@@ -98,7 +99,7 @@ class Composer:
                 return self._take_view()
             self._mode.turn_to(page)
         self._mode.select(place)
-        self._learn_latin_words()
+        self._latin.after_key(converted=True)
         self._state.start_run()
         return self._take_view()
 
@@ -136,28 +137,25 @@ class Composer:
             self._state.mode.refresh()
 
     def _handle(self, key: Key) -> View:
-        state, mode, keys = self._state, self._mode, self._state.composition.keys
-        if key.name == "Backspace" and not state.composition:
+        state, mode, composition = self._state, self._mode, self._state.composition
+        keys, choices, run, run_keys = composition.keys, len(composition.choices), state.run, state.run.keys
+        if key.name == "Backspace" and not composition:
             state.learner.undo_last()
+        self._latin.before_key(key)
         in_run = state.converts and may_be_in_name(key.character)
         state.run.keys += key.character * in_run
         state.learner.keep_last()
         while (outcome := mode.press(key)) is Outcome.AGAIN:
             state.learner.keep_last()  # a Backspace now would delete this key, not the choice
             mode = self._mode
-        self._learn_latin_words()
+        self._latin.after_key(converted="commit_as_typed" not in key.commands and "switch_language" not in key.commands)
         handled = outcome is Outcome.USED or self._leave_to_application(key)
-        if keys and state.composition.keys == keys[:-1] and key.name == "Backspace" and state.run.keys.endswith(keys):
-            state.run.keys = state.run.keys[:-1]
+        only_edited = keys and state.composition is composition and state.run is run and len(composition.choices) == choices
+        if only_edited and (composition.keys == keys or run_keys.endswith(keys)):  # the run follows the edit
+            state.run.keys = run_keys if composition.keys == keys else run_keys.removesuffix(keys) + composition.keys
         elif not in_run:
             state.start_run()
         return self._take_view(handled=handled)
-
-    def _learn_latin_words(self) -> None:
-        state, text = self._state, self._state.text
-        for word in latin_words_in(text.before, len(text.commit)) if text.commit and state.may_learn else ():
-            if not (word.islower() and is_pinyin(word, state.conversion.codes)):  # that was only kept with Enter
-                state.run.learned.append(state.learner.learn_latin(word))
 
     def _leave_to_application(self, key: Key) -> bool:
         """Follow what it will do, since some never report their text. Returns whether the key was used instead."""

@@ -12,7 +12,8 @@ class Composition:
     keys: str = ""  # those that no choice covers yet
     caret: int = 0
     choices: list[Choice] = field(default_factory=list)
-    follows_latin_word: bool = False  # so a space goes between them, if this turns out to be one too
+    replaced: str = ""  # text that was erased to make way for the keys; Escape puts it back
+    browsed: bool = False  # since the last edit, the typist has turned a page or moved the highlight
     sentence: Sentence | None = None  # for the keys, while it is being mended
     _edited: bool = False  # since the last choice
 
@@ -61,7 +62,7 @@ class Composition:
 
     def choose(self, choice: Choice) -> None:
         self.choices.append(choice)
-        self.sentence = None
+        self.sentence, self.browsed = None, False
         self.keys = self.keys[len(choice.keys) :]
         self.caret, self._edited = len(self.keys), False
 
@@ -78,16 +79,17 @@ class Composition:
     def _replace(self, start: int, end: int, text: str = "") -> None:
         keys = self.keys[:start] + text + self.keys[end:]
         self.keys, self._edited = keys.lstrip("'"), True
-        self._drop_focus()
+        self._note_edit()
         self.move(start + len(text) - (len(keys) - len(self.keys)))
         if self.choices and not self.keys:
             self._unchoose()
 
     def _unchoose(self) -> None:
         self.keys = self.choices.pop().keys + self.keys
-        self._drop_focus()
+        self._note_edit()
         self.caret, self._edited = len(self.keys), False
 
-    def _drop_focus(self) -> None:
+    def _note_edit(self) -> None:
+        self.browsed = False
         if self.sentence:
             self.sentence.focus = None

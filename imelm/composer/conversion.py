@@ -1,5 +1,6 @@
 """Joins the converter, the user's words and script, and the other sources of candidates into one menu."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -92,12 +93,16 @@ class Conversion:
         for text in self._learner.forms(candidate, before):
             yield Entry(candidate if text == candidate.text else replace(candidate, text=text), candidate)
 
+    def shown(self, candidate: Candidate, before: str) -> str:
+        """The likeliest of those."""
+        return self._learner.forms(candidate, before)[0]
+
     def prediction(self, sides: Sides) -> str:
         before = self.set_input(sides)
         words = self.converter.predict(1, self.converter.tuning.prediction_threshold)
         if not words or self._learner.hides(words[0].text) or self.simplified(sides)[1].startswith(words[0].text):
             return ""
-        return self._learner.forms(Candidate(words[0].text, 0, (), ()), before)[0]
+        return self.shown(Candidate(words[0].text, 0, (), ()), before)
 
     def _offers(self, query: Query) -> list[Offer]:
         offers = [offer for source in self._sources for offer in source(query) if not self._learner.hides(offer.text)]
@@ -115,5 +120,8 @@ class Conversion:
     def _entry(self, offer: Offer, keys: str) -> Entry:
         shown = candidate = Candidate(offer.text, 0, (keys,), (len(keys),), note=offer.note)
         if offer.kind in _IN_USERS_SCRIPT:
-            shown = next(self.entries(candidate, "")).shown
+            text = self.shown(candidate, "")
+            if offer.kind is Kind.NUMBER and self._settings.script != "simplified":  # as the banks there write 3
+                text = re.sub("[叁叄參]", "參" if self._settings.script == "traditional" else "叁", text)
+            shown = replace(candidate, text=text)
         return Entry(shown, candidate, offer.kind)

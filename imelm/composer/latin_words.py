@@ -1,18 +1,44 @@
-"""Finds the Latin words that may be learned. Letters that stand alone, or hold a digit or an @, may be a password."""
+"""Learns Latin words inside Chinese text. Letters that stand alone, or hold a digit or an @, may be a password."""
 
 import re
 
+from imelm.composer.addresses import is_pinyin
+from imelm.composer.keymap import Key
+from imelm.composer.state import State
 from imelm.han import HAN
+from imelm.user.edit import Undo
 
-_IN_TOKEN = r"[!-~]"  # any ASCII but a space
-_AFTER_HAN = rf"(?<={HAN})[A-Za-z]{{2,}}(?!{_IN_TOKEN})"
-_BEFORE_HAN = rf"(?<!{_IN_TOKEN})(?<!{HAN})[A-Za-z]{{2,}}(?={HAN})"
-_INSIDE_CHINESE = re.compile(f"({_AFTER_HAN})|{_BEFORE_HAN}")
+_WORD = "[A-Za-z]{2,}"
+_NOT_ASCII = r"[^\0-\x7f]"
+_INSIDE_CHINESE = re.compile(rf"(?<={HAN}){_WORD}(?={_NOT_ASCII})|(?<![!-~]){_WORD}(?={HAN})")
+_ENDING_CHINESE = re.compile(rf"(?<={HAN}){_WORD}\Z")
 _REACH = 40  # characters before a commit that a word may start at
 
 
-def latin_words_in(text: str, fresh: int) -> list[str]:
-    """Those that the last `fresh` characters of the text have put beside a Han character."""
-    start = len(text) - fresh
-    found = _INSIDE_CHINESE.finditer(text, max(start - _REACH, 0))
-    return [word[0] for word in found if (word.start() if word[1] else word.end()) >= start]
+class LatinWords:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._open: list[Undo | None] = []  # for the word that ends the text, to which the next key may add a digit
+
+    def before_key(self, key: Key) -> None:
+        if self._open and key.character and not self._state.composition and key.character in "0123456789@_":
+            self._state.learner.take_back(self._open)
+
+    def after_key(self, *, converted: bool) -> None:
+        """A word that was only kept as typed is not learned until Chinese follows it."""
+        state, text = self._state, self._state.text
+        if not (text.commit and state.may_learn):
+            return
+        start = len(text.before) - len(text.commit)
+        for word in _INSIDE_CHINESE.finditer(text.before, max(start - _REACH, 0)):
+            if word.end() >= start + bool(self._open):
+                self._learn(word[0])
+        last = _ENDING_CHINESE.search(text.before[-_REACH:]) if converted else None
+        self._open = [self._learn(last[0])] if last else []
+
+    def _learn(self, word: str) -> Undo | None:
+        state = self._state
+        if word.islower() and is_pinyin(word, state.conversion.codes):  # it was left unconverted
+            return None
+        state.run.learned.append(undo := state.learner.learn_latin(word))
+        return undo

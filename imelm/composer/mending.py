@@ -17,6 +17,7 @@ class Mending:
 
     syllables_after: int = 3  # beyond the focus: searched with it, and read to rank its candidates
     characters_after: int = 1  # beyond those: only read
+    rivals: int = 3  # other sentences' openings, which may be no words; more crowd the words off the page
     rescored: int = 40  # words and characters that are ranked by both sides
     syllables_converted: int = 6  # on each side of a pin or an edit
     change_margin: float = (
@@ -43,7 +44,7 @@ class Mender:
         converter.set_keys(keys_of(stretch))
         words = (candidate for candidate in converter.page() if len(candidate.words) <= 1)
         rivals = filter(None, [_changed_opening(rival, stretch, length) for rival in converter.sentences()])
-        found = (candidate_of(stretch[:length]), *rivals, *islice(words, tuning.rescored))
+        found = (candidate_of(stretch[:length]), *islice(rivals, tuning.rivals), *islice(words, tuning.rescored))
         candidates = list({(candidate.text, candidate.ends[-1]): candidate for candidate in found}.values())
         rests = self._rests(candidates, stretch, before, after)
         followers = [rests[candidate.ends[-1]] + after[: tuning.characters_after] for candidate in candidates]

@@ -10,7 +10,7 @@ _QUOTES = {'"': ("“", "”"), "'": ("‘", "’")}
 _FULL_WIDTH = {point: point + 0xFEE0 for point in range(0x21, 0x7F)} | {0x20: 0x3000}
 
 NUMBER_MARKS = ".:,"  # between digits, these stay as typed
-_LIST_NUMBER = re.compile(r"\s*([0-9]{1,2}\.)*[0-9]{1,2}")
+_LIST_NUMBER = re.compile(r"\s*(\d{1,2}[.．])*\d{1,2}")
 
 
 def chinese_mark(key: str, before: str) -> str:

@@ -1,8 +1,8 @@
 """A converted sentence as a row of syllables, so that any part of it can be replaced while it is mended."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 from typing import NamedTuple
 
 from imelm.candidate import Candidate, Choice
@@ -90,6 +90,11 @@ class Sentence:
         """On the word whose keys follow the caret; at the end there is none."""
         ends = list(accumulate(len(syllable.keys) for syllable in self.syllables))
         self.focus = next((word for word in words_of(self.syllables) if caret < ends[word.stop - 1]), None)
+
+    def show_as(self, shown: Callable[[Candidate], str]) -> None:
+        """In another script."""
+        characters = iter(shown(candidate_of(self.syllables)))
+        self.syllables[:] = [s._replace(shown="".join(islice(characters, len(s.text)))) for s in self.syllables]
 
     def choices(self) -> Iterator[Choice]:
         """For learning: what was pinned is a correction, and the rest was accepted."""

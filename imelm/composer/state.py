@@ -1,10 +1,11 @@
 """What the modes share."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from imelm.composer import punctuation
-from imelm.composer.addresses import Run, is_dotted_name
+from imelm.composer.addresses import Run, is_attribute, is_dotted_name
 from imelm.composer.composition import Composition
 from imelm.composer.conversion import Conversion, Sides
 from imelm.composer.keymap import Key, Keymap
@@ -42,8 +43,18 @@ class State:
         return self.settings.learning and not self.private
 
     def apply(self, settings: Settings) -> None:
+        old, composition = self.settings, self.composition
         self.settings, self.keymap = settings, Keymap(settings)
         self.conversion.apply(settings)
+        if settings.spelling != old.spelling:
+            composition.sentence = None
+        if settings.script != old.script:
+            shown = partial(self.conversion.shown, before="")
+            composition.choices = [
+                replace(c, shown=shown(c.candidate)) if c.learnable else c for c in composition.choices
+            ]
+            if composition.sentence:
+                composition.sentence.show_as(shown)
 
     def change_settings(self, **changes: Any) -> None:
         self.apply(replace(self.settings, **changes))
@@ -58,8 +69,9 @@ class State:
         self.run.written += len(text)
 
     def end_composition(self, text: str = "") -> None:
-        if self.composition.follows_latin_word and text[:1].isascii() and text[:1].isalpha():
+        if self.run.follows_latin_word and not self.run.written and text[:1].isascii() and text[:1].isalpha():
             self.text.write(" ")
+            self.run.follows_latin_word = False
         self.composition, self.mode = Composition(), None
         self.write(text)
 
@@ -69,20 +81,23 @@ class State:
 
     @property
     def may_restore_run(self) -> bool:
-        return (self.can_erase or not self.run.written) and " " not in self.run.keys
+        erasable = len(self.text.before) if self.can_erase else 0
+        return self.run.written <= erasable and " " not in self.run.keys
 
     def run_is_name(self) -> bool:
-        """Whether the run is a domain, an address or a file name, and can be put back as it was typed."""
-        return "." in self.run.keys and self.may_restore_run and is_dotted_name(self.run.keys, self.conversion.codes)
+        """Whether the run is a domain, an address, a file name or the like, and can be put back as it was typed."""
+        keys, codes = self.run.keys, self.conversion.codes
+        if "." not in keys or not self.may_restore_run:
+            return False
+        return is_dotted_name(keys, codes) or is_attribute(keys, codes, self.conversion.is_word)
 
     def restore_run(self) -> None:
         """Make the run's keys the composition, in place of what they have committed and taught."""
         run = self.run
-        self.text.erase(run.written)
-        self.learner.take_back(run.learned)
-        self.composition = Composition(follows_latin_word=self.composition.follows_latin_word)
+        self.composition = Composition(replaced=self.text.erase(run.written) or self.composition.replaced)
         self.composition.retype(run.keys[run.kept :])
-        self.run = Run(run.keys, run.kept)
+        self.learner.take_back(run.learned)
+        run.written, run.learned = 0, []
 
     def widened(self, text: str) -> str:
         return punctuation.full_width(text) if self.settings.full_width else text

@@ -112,7 +112,7 @@ def test_ctrl_c_stops_rank_in_the_middle_of_long_lines(monkeypatch):
     "arguments", [["--model", "none.onnx", "rank", "好"], ["convert", "a", "--model", "none.onnx"]]
 )
 def test_a_missing_model_is_one_line(arguments):
-    with pytest.raises(SystemExit, match=r"^imelm: \S*none.onnx: no such model file$"):
+    with pytest.raises(SystemExit, match=r"^imelm: .*none.onnx: no such model file$"):
         main(arguments)
 
 

@@ -28,3 +28,8 @@ def test_a_character_that_is_traditional_as_it_stands_is_offered_too(typist):
         typist(settings=imelm.Settings(script="traditional")).type("fan").pick("范").type("hou").pick("后").text
         == "范后"
     )
+
+
+@pytest.mark.parametrize("keys", ["python3", "self.name", "os.path.join", "np.array", "README.md", "192.168.1.1"])
+def test_a_programmers_names_stay_as_typed(typist, keys):
+    assert typist().type(keys + "<Space>").text.strip() == keys

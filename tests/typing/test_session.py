@@ -2,7 +2,6 @@ import pytest
 
 import imelm
 from imelm.composer import conversion
-from imelm.composer.latin_words import latin_words_in
 from imelm.composer.session import Field, Session
 from imelm.errors import SettingsError
 from imelm.user.settings_file import load_settings, save_settings
@@ -98,18 +97,20 @@ def test_a_bad_table_names_its_entry(values, cause):
 
 
 @pytest.mark.parametrize(
-    "before, commit, words",
+    "keys, learned",
     [
-        ("", "我用Kubeflow跑", ["Kubeflow"]),
-        ("我用", "Kubeflow", ["Kubeflow"]),
-        ("我用Kubeflow", "跑", []),
-        ("好。Kubeflow", "很好", ["Kubeflow"]),
-        *[(before, "Hunter", []) for before in ("", "密码：", "$ ")],
-        *[("密码", secret, []) for secret in ("Hunter2", "Hunter@home", "2Hunter", "Hun_ter")],
+        ("woyongKub<Space>", True),
+        ("woyong<Space>Kub<Enter>hao<Space>", True),
+        ("Kub<Space>hao<Space>", True),
+        *[(keys, False) for keys in ("Kub<Space>", "ma:Kub<Space>", "ma<Space>Kub<Enter>", "maKub2<Space>hao<Space>")],
+        *[(keys, False) for keys in ("ma<Space>Kub<Enter>2", "maKub<Space>@x<Space>", "maKub_Kub<Space>hao<Space>")],
     ],
 )
-def test_only_letters_inside_chinese_text_are_learned(before, commit, words):
-    assert latin_words_in(before + commit, len(commit)) == words
+def test_only_letters_inside_chinese_text_are_learned_and_at_the_second_use(typist, store, small_model, keys, learned):
+    user = typist(user=store)
+    for expected in (False, learned):
+        user.type(keys + "<Enter>")
+        assert ("Kub" in [record.text for record in store.records()]) == expected
 
 
 def test_an_address_teaches_nothing(typist, store, small_model):

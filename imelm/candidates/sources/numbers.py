@@ -14,7 +14,7 @@ LONGEST = 100  # keys
 _PLACES = 12  # of a result whose decimals never end
 _GROUPED = re.compile(r"(?<![0-9.,])[0-9]{1,3}(,[0-9]{3})+(?![0-9])")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-_DATE = re.compile(r"([12][0-9]{3})\.([0-9]{1,2})\.([0-9]{1,2})")
+_DATE = re.compile(r"([12][0-9]{3})([./-])([0-9]{1,2})\2([0-9]{1,2})")
 _YEAR = re.compile("1[0-9]{3}|2[01][0-9]{2}")
 _DIGITS = dict(zip(("ling", "yi", "er", "san", "si", "wu", "liu", "qi", "ba", "jiu"), "0123456789", strict=True))
 
@@ -24,7 +24,7 @@ def numbers(keys: str) -> list[Offer]:
     if len(keys) > LONGEST:
         texts = []
     elif day := _DATE.fullmatch(keys):
-        texts = _dates(*map(int, day.groups()))
+        texts = _dates(*map(int, day.group(1, 3, 4))) + _sum(keys)
     else:
         texts = _number(keys) if _NUMBER.fullmatch(keys) else _sum(keys.removesuffix("="))
     return [Offer(text, Kind.NUMBER) for text in texts if text]
@@ -60,7 +60,8 @@ def _dates(year: int, month: int, day: int) -> list[str | None]:
 def _sum(expression: str) -> list[str | None]:
     if (value := evaluate(expression)) is None:
         return []
-    places = next((n for n in range(4 * LONGEST) if not 10**n % value.denominator), _PLACES)
+    leading_zeros = len(str(value.denominator // (abs(value.numerator) or 1))) - 1
+    places = next((n for n in range(4 * LONGEST) if not 10**n % value.denominator), leading_zeros + _PLACES)
     result = Decimal(f"{round(value * 10**places)}e-{places}")
     exact = Fraction(result) == value
     amount = invoice_amount(result) if exact and abs(value) <= LARGEST else None

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Literal
 
 from imelm.assets import SHIPPED_TABLES
-from imelm.errors import ModelError
 from imelm.loading import loaded_once
+from imelm.pinyin.mapped import map_trie
 
 Table = Literal["emoji", "english", "group", "parts", "pinyin", "strokes", "symbol"]
 
@@ -18,12 +18,7 @@ def entry(table: Table, key: str, rank: int, value: str) -> str:
 
 class Tables:
     def __init__(self, path: Path = SHIPPED_TABLES) -> None:
-        from marisa_trie import Trie
-
-        try:
-            self._trie = Trie().mmap(str(path))
-        except RuntimeError as error:
-            raise ModelError(f"{path} is missing or damaged; reinstall imelm") from error
+        self._trie = map_trie(path)
 
     def values(self, table: Table, key: str) -> list[str]:
         return self.completions(table, key + "\t")

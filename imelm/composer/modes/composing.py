@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from imelm.candidate import Candidate
 from imelm.composer.composition import Composition
+from imelm.composer.keymap import Key
 from imelm.composer.menu import Entry, Menu
 from imelm.composer.modes.mode import Mode
 from imelm.composer.state import State
@@ -60,6 +61,11 @@ class Composing(Mode):
     def turn_to(self, page: int) -> None:
         self.menu.turn(page - self.menu.page)
 
+    def takes_as_text(self, key: Key) -> bool:
+        """A mark that is bound to turning the page is a mark where there is no page to turn to."""
+        back, on = "previous_page" in key.commands, "next_page" in key.commands and not self.menu.has_next_page
+        return bool(key.character) and (back or on) and not self.composition.browsed
+
     def insert(self, character: str) -> None:
         if len(self.composition.keys) < MAX_COMPOSITION:
             self._edit(Composition.insert, character)
@@ -75,8 +81,14 @@ class Composing(Mode):
     def commit_as_typed(self) -> None:
         self.flush()
 
+    def switch_language(self) -> None:
+        self.commit_as_typed()
+        super().switch_language()
+
     def cancel(self) -> None:
+        replaced = self.composition.replaced
         self.state.end_composition()
+        self.state.text.write(replaced)
 
     def backspace(self) -> None:
         self._edit(Composition.backspace)
@@ -109,15 +121,19 @@ class Composing(Mode):
         self.composition.move(caret)
 
     def previous_candidate(self) -> None:
+        self.composition.browsed = True
         self.menu.move(-1)
 
     def next_candidate(self) -> None:
+        self.composition.browsed = True
         self.menu.move(1)
 
     def previous_page(self) -> None:
+        self.composition.browsed = True
         self.menu.turn(-1)
 
     def next_page(self) -> None:
+        self.composition.browsed = True
         self.menu.turn(1)
 
     def focus_next(self) -> None:

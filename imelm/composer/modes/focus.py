@@ -5,7 +5,7 @@ from dataclasses import replace
 from imelm.composer.mending import Mender
 from imelm.composer.menu import Entry, Menu
 from imelm.composer.modes.pinyin import Pinyin
-from imelm.composer.sentence import Sentence, candidate_of, shown_of
+from imelm.composer.sentence import Sentence, candidate_of, keys_of, shown_of, syllables_of
 from imelm.composer.state import State
 
 
@@ -48,13 +48,18 @@ class Focus(Pinned):
         self._word = word
         super().__init__(state, sentence)
         start = len(self.composition.chosen + shown_of(sentence.syllables[: word.start]))
+        self.composition.browsed = True
         self.focus = start, start + len(shown_of(sentence.syllables[word]))
 
     def _menu(self, state: State) -> Menu:
         return Menu(self._mender.alternatives(self._word), state.settings.page_size)
 
     def take(self, index: int, part: slice | None = None, *, by_number: bool = False) -> None:
-        self._mender.pin(self._word, self.menu[index])
+        entry, keys = self.menu[index], keys_of(self._sentence.syllables[self._word.start :])
+        if part == slice(1):
+            first = syllables_of(entry.candidate, keys, entry.shown.text)[:1]
+            entry = Entry(replace(candidate_of(first), text=shown_of(first)), candidate_of(first))
+        self._mender.pin(self._word, entry)
         self._leave()
 
     def cancel(self) -> None:
@@ -63,5 +68,6 @@ class Focus(Pinned):
         self._leave()
 
     def _leave(self) -> None:
+        self.composition.browsed = False
         self.composition.move(len(self.composition.keys))
         self.refresh()

@@ -1,5 +1,7 @@
 """Keys that stay as they are typed: an address, an identifier, a version."""
 
+import re
+
 from imelm.candidates.sources.source import Kind, Offer
 from imelm.composer import addresses
 from imelm.composer.keymap import Key
@@ -7,6 +9,9 @@ from imelm.composer.modes.composing import Composing
 from imelm.composer.modes.mode import Outcome
 from imelm.composer.modes.waiting import WaitingSpace
 from imelm.composer.state import State
+from imelm.han import HAN
+
+_WORD_THEN_LETTERS = re.compile(rf"{HAN}([A-Za-z0-9]*[A-Z][A-Za-z0-9]*)(\.|-|#|\+\+)([a-z]+)")
 
 
 class Literal(Composing):
@@ -16,21 +21,21 @@ class Literal(Composing):
         keys = state.composition.keys
         super().__init__(state, state.conversion.menu_of([Offer(keys, Kind.AS_TYPED)], keys))
 
-    def refresh(self) -> None:
-        """Once what made the keys literal has been deleted, they are pinyin again."""
-        keys = self.state.composition.keys
-        self.state.mode = Literal(self.state) if keys and not keys.replace("'", "").isalpha() else None
-
     def takes_as_text(self, key: Key) -> bool:
         return bool(key.character)
 
     def type(self, key: Key) -> Outcome:
         state, typed, spaced = self.state, self.composition.keys, key.character == " "
-        closes_quote = state.mark_of(key) == "’"
-        if addresses.continues_literal(typed, key.character, state.conversion.codes) and not closes_quote:
+        mark = state.mark_of(key)
+        ends_sentence = typed.endswith(".") and (spaced or (key.character == "." and mark != "."))
+        if (
+            mark != "’"
+            and not ends_sentence
+            and addresses.continues_literal(typed, key.character, state.conversion.codes)
+        ):
             self.append(key.character)
             return Outcome.USED
-        if typed.endswith(".") and key.character in " .":  # nothing came after it, so it was a full stop
+        if ends_sentence:  # nothing came after the dot, so it was a full stop
             self.composition.keys, key = typed[:-1], Key(".", ".")
         self.flush()
         if key.character != " ":
@@ -42,9 +47,27 @@ class Literal(Composing):
     def append(self, character: str) -> None:
         state = self.state
         self.insert(character)
-        if state.run_is_name() or (character == "@" and state.may_restore_run):
+        is_address = state.run_is_name() or (character == "@" and state.may_restore_run)
+        if is_address and addresses.may_be_in_name(character):
             state.restore_run()
+        elif self._resume_pinyin():
+            return
         state.mode = Literal(state)
+
+    def _resume_pinyin(self) -> bool:
+        """In Chinese text, a word such as AI. or C++ is over when pinyin follows it."""
+        state, codes = self.state, self.state.conversion.codes
+        if not (found := _WORD_THEN_LETTERS.fullmatch(state.text.before[-1:] + self.composition.keys)):
+            return False
+        word, mark, letters = found.groups()
+        if mark in ".-" and (
+            letters in codes or not addresses.is_pinyin(letters, codes) or state.conversion.is_word(letters)
+        ):
+            return False
+        state.end_composition(word + (state.mark_of(Key(".", ".")) if mark == "." else mark))
+        state.composition.retype(letters)
+        state.start_run()
+        return True
 
     def select(self, place: int) -> Outcome:
         if place:

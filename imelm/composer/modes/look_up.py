@@ -81,10 +81,10 @@ class Browsing(LookUp):
     labels = ("",) * 9
 
     def takes_as_text(self, key: Key) -> bool:
-        return bool(_SUM.fullmatch(key.character)) and not (key.character == "-" and self.menu.page)
+        return key.character.isdigit() or super().takes_as_text(key)
 
     def type(self, key: Key) -> Outcome:
-        if not self.takes_as_text(key):
+        if not _SUM.fullmatch(key.character):
             return super().type(key)
         self.insert(key.character)
         return Outcome.USED

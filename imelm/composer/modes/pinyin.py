@@ -1,5 +1,7 @@
 """Keys that are being converted."""
 
+from dataclasses import replace
+
 from imelm.candidate import Choice
 from imelm.candidates.sources.source import Kind, Offer
 from imelm.composer import addresses
@@ -11,26 +13,24 @@ from imelm.composer.modes.mode import Outcome
 from imelm.composer.modes.waiting import Predicting, WaitingSpace
 from imelm.composer.sentence import Sentence, syllables_of
 from imelm.composer.state import State
-from imelm.composer.view import Search
+from imelm.composer.view import Search, View
 from imelm.translation import Notice
 
 _JOINING = "-+#&._'"  # after a capitalised word, these go on with it: GPT-4, C++, Node.js
+_SHORTEST_ENGLISH = 5  # letters; fewer may be initials, with a digit to choose by
+_SHORTEST_SENTENCE = 5  # syllables; people's names in addresses are shorter
 
 
 class Pinyin(Composing):
     def __init__(self, state: State, menu: Menu | None = None) -> None:
-        self._is_name = state.run_is_name()
-        self._has_turned_page = False
-        as_typed = [Offer(text, Kind.AS_TYPED) for text in self._names(state)] if self._is_name else []
+        self._name = state.run.keys if state.run_is_name() else ""
+        as_typed = [Offer(self._name, Kind.AS_TYPED)] if self._name else []
+        if self._name.endswith(suffix := "." + state.composition.keys) and state.run.written > 1:
+            as_typed.append(Offer(suffix, Kind.AS_TYPED))  # the name may be meant in Chinese, as in 会议记录.txt
         super().__init__(state, menu or state.conversion.menu(state.sides, state.composition.keys, as_typed))
 
-    @staticmethod
-    def _names(state: State) -> list[str]:
-        """The run as typed; and its suffix alone, for a name that was meant in Chinese, as in 会议记录.txt."""
-        suffix = "." + state.composition.keys
-        return (
-            [state.run.keys, suffix] if state.run.keys.endswith(suffix) and state.run.written > 1 else [state.run.keys]
-        )
+    def view(self) -> View:
+        return replace(super().view(), labels=("",) * len(self.menu.shown)) if self._takes_digits() else super().view()
 
     @property
     def search(self) -> Search:
@@ -47,14 +47,22 @@ class Pinyin(Composing):
 
     def takes_as_text(self, key: Key) -> bool:
         """Some keys that usually choose or turn the page can only be meant as text here."""
-        character = key.character
+        character, keys = key.character, self.composition.keys
         if _is_digit(character):
-            return bool(self._capitalised_word()) or self.state.run_is_name()
+            return self._takes_digits() or self.state.run_is_name()
         if character == ";":
             return self._spells(character)
-        if character == "." and (self._is_name or self.composition.keys == "www" or self._capitalised_word()):
+        if character == "." and (self._name or self._capitalised_word() or addresses.url_opening(keys + character)):
             return True
-        return bool(character) and "previous_page" in key.commands and not (self.menu.page or self._has_turned_page)
+        return super().takes_as_text(key)
+
+    def _takes_digits(self) -> bool:
+        """As in MP3 or python3; but not once the typist is looking for another candidate."""
+        keys, conversion = self.composition.keys, self.state.conversion
+        if self.composition.browsed:
+            return False
+        is_english = len(keys) >= _SHORTEST_ENGLISH and self.leader.candidate.text.lower() == keys
+        return bool(self._capitalised_word()) or (is_english and not addresses.is_pinyin(keys, conversion.codes))
 
     def type(self, key: Key) -> Outcome:
         state, composition, character = self.state, self.composition, key.character
@@ -86,28 +94,41 @@ class Pinyin(Composing):
     def _turns_literal(self, character: str) -> bool:
         """If so, the composition is left with the keys that stay as typed."""
         state, composition = self.state, self.composition
-        if self._is_name and addresses.may_be_in_name(character):
+        if self._name and addresses.may_be_in_name(character):
             state.restore_run()
             state.composition.backspace()  # the run has the character already
         elif (word := self._capitalised_word()) and character in _JOINING:
             if opening := composition.chosen + self.leader.shown.text.removesuffix(word):
                 state.end_composition(opening)
-            state.composition.retype(word)
-            state.run = addresses.Run(word + character)
-        elif addresses.opens_url(composition.keys + character):
-            state.run = addresses.Run(composition.keys + character)
+            self._start_literal(word, character)
+        elif url := addresses.url_opening(composition.keys + character)[:-1]:
+            composition.retype(composition.keys.removesuffix(url))
+            while state.composition:
+                Pinyin(state).choose()
+            self._start_literal(url, character)
         else:
-            return _is_digit(character) or character in "_@-"
+            return (_is_digit(character) or character in "_@-") and not composition.is_mending
         return True
 
-    def commit_as_typed(self) -> None:
-        if self._is_name:
-            self.state.restore_run()
-        self.flush()
+    def _start_literal(self, keys: str, character: str) -> None:
+        state = self.state
+        state.composition.retype(keys)
+        spaced = state.run.follows_latin_word and not state.run.written
+        state.run = addresses.Run(keys + character, follows_latin_word=spaced)
 
-    def next_page(self) -> None:
-        self._has_turned_page = True
-        super().next_page()
+    def _restore_name(self, name: str) -> None:
+        """`name` is the run, or its last dot and what follows that."""
+        state = self.state
+        if name != self._name:
+            mark = state.mark_of(Key(".", "."))
+            state.run = addresses.Run(written=len(mark) if state.text.before.endswith(mark) else 1)
+        state.run.keys = name  # without the key that chose it
+        state.restore_run()
+
+    def commit_as_typed(self) -> None:
+        if self._name:
+            self._restore_name(self._name)
+        self.flush()
 
     def focus_next(self) -> None:
         if sentence := self._sentence_to_mend():
@@ -121,6 +142,8 @@ class Pinyin(Composing):
 
     def _move_caret(self, caret: int) -> None:
         super()._move_caret(caret)
+        if self.leader.kind is not Kind.CONVERTED:
+            return
         if sentence := self._sentence_to_mend():
             focus = sentence.focus
             sentence.focus_at(self.composition.caret)
@@ -155,9 +178,8 @@ class Pinyin(Composing):
         """Choose an entry of the menu, or only some of its characters."""
         state, composition, (shown, candidate, kind) = self.state, self.composition, self.menu[index]
         if kind is Kind.AS_TYPED:
-            if shown.text != state.run.keys:
-                state.run = addresses.Run(shown.text, written=len(state.mark_of(Key(".", "."))))
-            self.commit_as_typed()
+            self._restore_name(shown.text)
+            self.flush()
             return
         converted, keys = kind is Kind.CONVERTED, composition.keys[: shown.ends[-1]]
         text = shown.text[part] if part and converted else shown.text
@@ -177,6 +199,8 @@ class Pinyin(Composing):
         if state.may_learn:
             state.run.learned.append(state.learner.learn(composition.choices))
         state.end_composition(composition.chosen)
+        if state.run.keys[-1:].isdigit() and _is_sentence(composition.choices):
+            state.start_run()  # it was chosen by its number, and is no part of an address
         state.mode = WaitingSpace(state) if state.text.ends_in_latin else Predicting(state)
 
     def forget(self) -> None:
@@ -191,3 +215,8 @@ class Pinyin(Composing):
 
 def _is_digit(character: str) -> bool:
     return character.isascii() and character.isdigit()
+
+
+def _is_sentence(choices: list[Choice]) -> bool:
+    syllables = [syllable for choice in choices for syllable in choice.candidate.syllables]
+    return len(syllables) >= _SHORTEST_SENTENCE and "".join(syllables) == "".join(choice.keys for choice in choices)

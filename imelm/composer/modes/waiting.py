@@ -63,11 +63,12 @@ class Predicting(Mode):
 
 
 class WaitingSpace(Mode):
-    """After the Space that ended a Latin word. If another follows, as in New York, it was meant as a space too."""
+    """After the Space that ended a Latin word. Before another (New York) or a number, it is a space too."""
 
     def press(self, key: Key) -> Outcome:
-        self.state.mode = None
-        self.state.composition.follows_latin_word = key.character.isalpha() and self.state.converts
+        state = self.state
+        state.mode, state.run.follows_latin_word = None, key.character.isalpha() and state.converts
+        state.text.write(" " if key.character.isdigit() else "")
         return Outcome.AGAIN
 
     def refresh(self) -> None:
