@@ -7,7 +7,7 @@ from typing import NamedTuple
 from imelm.pinyin.spelling import LONGEST_CODE, Looseness, Match, Spelling
 from imelm.search.lattice import SEPARATOR
 
-_CACHED_ENDS = 2048
+_CACHED_ENDS, _CACHED_PIECES = 256, 4096
 
 
 class Spelt(NamedTuple):
@@ -44,9 +44,10 @@ def spelt_endings(
 @lru_cache(_CACHED_ENDS)
 def _last_syllables(spelling: Spelling, keys: str) -> tuple[tuple[int, Match], ...]:
     """Each syllable that ends the keys with no guess, and how many keys it takes."""
-    return tuple(
-        (length, match)
-        for length in range(1, len(keys) + 1)
-        for match in spelling.matches(keys[-length:])
-        if not match.looseness & Looseness.GUESSED
-    )
+    pieces = [piece for start in range(len(keys)) if (piece := keys[start:]) in spelling]
+    return tuple([(len(piece), match) for piece in pieces for match in _unguessed(spelling, piece)])
+
+
+@lru_cache(_CACHED_PIECES)
+def _unguessed(spelling: Spelling, piece: str) -> list[Match]:
+    return [match for match in spelling.matches(piece) if not match.looseness & Looseness.GUESSED]
