@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Callable, Container
-from dataclasses import dataclass, field
 
 from imelm.pinyin.spelling import LONGEST_CODE
-from imelm.user.edit import Undo
 
 # Model-written: the top-level domains and file extensions that people commonly type.
 _SUFFIXES = frozenset(
@@ -23,18 +21,7 @@ _SHORTEST_ATTRIBUTE = 4  # letters; fewer are as likely to be initials
 _DOTTED_NAME = re.compile(r"([\w./@+-]*\w|)\.([a-z0-9]+)", re.ASCII)
 _IN_NAME = re.compile(r"[\w./@+-]", re.ASCII)
 _NOT_IN_ADDRESS = ',;!"()<>\\^'
-_IN_WORD = "-+#&'._"
-
-
-@dataclass(slots=True)
-class Run:
-    """The keys since the last Space, or the last mark that no address holds, and what has come of them."""
-
-    keys: str = ""
-    kept: int = 0  # the first keys, which went into the text as they were
-    written: int = 0  # characters that the Composer has committed for the others
-    learned: list[Undo | None] = field(default_factory=list)  # from those commits
-    follows_latin_word: bool = False  # so a space goes between them, if this turns out to be one too
+JOINING = "-+#&'._"  # a word that is typed in letters goes on through these: GPT-4, C++, Node.js
 
 
 def may_be_in_name(character: str) -> bool:
@@ -74,7 +61,7 @@ def is_pinyin(letters: str, codes: Container[str]) -> bool:
     """Whether they split into whole syllables."""
     ends = {0}
     for end in range(1, len(letters) + 1):
-        if any(start in ends and letters[start:end] in codes for start in range(end - LONGEST_CODE, end)):
+        if any(start in ends and letters[start:end] in codes for start in range(max(end - LONGEST_CODE, 0), end)):
             ends.add(end)
     return len(letters) in ends
 
@@ -86,4 +73,4 @@ def continues_literal(typed: str, character: str, codes: Container[str]) -> bool
     head, slash, _ = (typed + character).rpartition("/")
     if opens_address(typed + character) or (slash and any(is_dotted_name(p, codes) for p in head.split("/"))):
         return character not in _NOT_IN_ADDRESS
-    return character.isalnum() or character in _IN_WORD
+    return character.isalnum() or character in JOINING

@@ -1,6 +1,8 @@
 """Keys in, views out. The Composer hands each key to its present mode, and reports what came of it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from imelm.candidate import Candidate
@@ -72,7 +74,7 @@ class Composer:
         text, sides = self._state.text, (before[-MAX_CONTEXT:], after[:MAX_CONTEXT])
         if sides != (text.before, text.after):
             if sides[1] != text.after or not text.is_same_place(sides[0]):
-                self._state.start_run()
+                self._state.reset_recent_keys()
             text.before, text.after = sides
             self._state.learner.keep_last()
             self._refresh()
@@ -98,9 +100,10 @@ class Composer:
             if not self.pages(page, 1):
                 return self._take_view()
             self._mode.turn_to(page)
+        self._state.learner.keep_last()
         self._mode.select(place)
         self._latin.after_key(converted=True)
-        self._state.start_run()
+        self._state.reset_recent_keys()
         return self._take_view()
 
     def pages(self, first: int, count: int) -> list[list[Candidate]]:
@@ -110,7 +113,7 @@ class Composer:
     def flush(self) -> View:
         """Commit the preedit as typed, as when the field loses focus."""
         self._mode.flush()
-        self._state.start_run()
+        self._state.reset_recent_keys()
         return self._take_view()
 
     def idle(self) -> bool:
@@ -137,36 +140,45 @@ class Composer:
             self._state.mode.refresh()
 
     def _handle(self, key: Key) -> View:
-        state, mode, composition = self._state, self._mode, self._state.composition
-        keys, choices, run, run_keys = composition.keys, len(composition.choices), state.run, state.run.keys
-        if key.name == "Backspace" and not composition:
+        state, mode = self._state, self._mode
+        if key.name == "Backspace" and not state.composition:
             state.learner.undo_last()
         self._latin.before_key(key)
-        in_run = state.converts and may_be_in_name(key.character)
-        state.run.keys += key.character * in_run
-        state.learner.keep_last()
-        while (outcome := mode.press(key)) is Outcome.AGAIN:
-            state.learner.keep_last()  # a Backspace now would delete this key, not the choice
-            mode = self._mode
-        self._latin.after_key(converted="commit_as_typed" not in key.commands and "switch_language" not in key.commands)
-        handled = outcome is Outcome.USED or self._leave_to_application(key)
-        only_edited = keys and state.composition is composition and state.run is run and len(composition.choices) == choices
-        if only_edited and (composition.keys == keys or run_keys.endswith(keys)):  # the run follows the edit
-            state.run.keys = run_keys if composition.keys == keys else run_keys.removesuffix(keys) + composition.keys
-        elif not in_run:
-            state.start_run()
+        with self._recording(key):
+            state.learner.keep_last()
+            while (outcome := mode.press(key)) is Outcome.AGAIN:
+                state.learner.keep_last()  # a Backspace now would delete this key, not the choice
+                mode = self._mode
+            self._latin.after_key(converted={"commit_as_typed", "switch_language"}.isdisjoint(key.commands))
+            handled = outcome is Outcome.USED or self._leave_to_application(key)
         return self._take_view(handled=handled)
+
+    @contextmanager
+    def _recording(self, key: Key) -> Iterator[None]:
+        """Add the key to the recent ones. If it only edits or browses, they follow the composition instead."""
+        state, composition, recent = self._state, self._state.composition, self._state.recent
+        keys, choices, earlier = composition.keys, len(composition.choices), recent.keys
+        recorded = state.converts and may_be_in_name(key.character)
+        recent.keys += key.character * recorded
+        yield
+        goes_on = keys and state.composition is composition and state.recent is recent
+        if goes_on and len(composition.choices) == choices and (composition.keys == keys or earlier.endswith(keys)):
+            recent.keys = earlier if composition.keys == keys else earlier.removesuffix(keys) + composition.keys
+        elif not recorded:
+            state.reset_recent_keys()
 
     def _leave_to_application(self, key: Key) -> bool:
         """Follow what it will do, since some never report their text. Returns whether the key was used instead."""
         state, text = self._state, self._state.text
         # Some applications would insert the key before the commit; and only the Composer's own text may be erased.
-        if key.character and (text.commit or (state.can_erase and state.run.written and may_be_in_name(key.character))):
+        if key.character and (
+            text.commit or (state.can_erase and state.recent.written and may_be_in_name(key.character))
+        ):
             state.write(key.character)
             return True
         if key.character or key.name == "Enter":
             text.follow(key.character or "\n")
-            state.run.kept += not state.run.written
+            state.recent.kept += not state.recent.written
         elif key.name == "Backspace":
             text.before = text.before[:-1]
         return False

@@ -18,6 +18,7 @@ from imelm.user.learner import Learner
 from imelm.user.settings import Settings
 
 Sides = tuple[str, str]  # the text before and after the keys
+_KNOWN_LATIN = -12.0
 _IN_USERS_SCRIPT = (Kind.CLOCK, Kind.NUMBER, Kind.SYMBOL_GROUP)  # the other offers are written as they come
 
 
@@ -62,10 +63,10 @@ class Conversion:
         """The spellings of the syllables, in the user's scheme."""
         return self.converter.lattice.spelling.codes
 
-    def is_word(self, keys: str) -> bool:
+    def is_latin_word(self, keys: str) -> bool:
         """Whether the keys are a common Latin word."""
         found = self.converter.lattice.lexicon.latin_word(keys.lower())
-        return found is not None and found[1] > self.converter.tuning.common_latin
+        return found is not None and found[1] > _KNOWN_LATIN
 
     def simplified(self, sides: Sides) -> Sides:
         """As the model reads them."""

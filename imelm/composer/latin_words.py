@@ -40,5 +40,5 @@ class LatinWords:
         state = self._state
         if word.islower() and is_pinyin(word, state.conversion.codes):  # it was left unconverted
             return None
-        state.run.learned.append(undo := state.learner.learn_latin(word))
+        state.recent.learned.append(undo := state.learner.learn_latin(word))
         return undo

@@ -5,10 +5,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from imelm.composer import punctuation
-from imelm.composer.addresses import Run, is_attribute, is_dotted_name
+from imelm.composer.addresses import is_attribute, is_dotted_name
 from imelm.composer.composition import Composition
 from imelm.composer.conversion import Conversion, Sides
 from imelm.composer.keymap import Key, Keymap
+from imelm.composer.recent_keys import RecentKeys
 from imelm.composer.surroundings import Surroundings
 from imelm.lm.model import ModelPath
 from imelm.translation import NO_NOTICE
@@ -27,7 +28,7 @@ class State:
         self.settings, self.keymap = settings, Keymap(settings)
         self.text = Surroundings()
         self.composition = Composition()
-        self.run = Run()
+        self.recent = RecentKeys()
         self.mode: Mode | None = None  # None until it has been worked out anew from the composition
         self.english = self.caps_lock = self.private = self.can_erase = False
         # For the next view.
@@ -66,38 +67,37 @@ class State:
 
     def write(self, text: str) -> None:
         self.text.write(text)
-        self.run.written += len(text)
+        self.recent.written += text
 
     def end_composition(self, text: str = "") -> None:
-        if self.run.follows_latin_word and not self.run.written and text[:1].isascii() and text[:1].isalpha():
-            self.text.write(" ")
-            self.run.follows_latin_word = False
         self.composition, self.mode = Composition(), None
+        self.text.write(self.recent.take_space(text))
         self.write(text)
 
-    def start_run(self) -> None:
-        """After a choice the keys alone no longer tell what was typed; a space keeps such a run from matching."""
-        self.run = Run(" " if self.composition.choices else self.composition.keys)
+    def reset_recent_keys(self) -> None:
+        self.recent = RecentKeys(self.composition.keys, complete=not self.composition.choices)
 
     @property
-    def may_restore_run(self) -> bool:
-        erasable = len(self.text.before) if self.can_erase else 0
-        return self.run.written <= erasable and " " not in self.run.keys
+    def may_restore_keys(self) -> bool:
+        """Only what the Composer has just written is ever erased."""
+        written = self.recent.written
+        return self.recent.complete and (not written or (self.can_erase and self.text.before.endswith(written)))
 
-    def run_is_name(self) -> bool:
-        """Whether the run is a domain, an address, a file name or the like, and can be put back as it was typed."""
-        keys, codes = self.run.keys, self.conversion.codes
-        if "." not in keys or not self.may_restore_run:
+    def recent_keys_are_name(self) -> bool:
+        """Whether they are a domain, an address, a file name or the like, and can be put back as they were typed."""
+        keys, codes = self.recent.keys, self.conversion.codes
+        if "." not in keys or not self.may_restore_keys:
             return False
-        return is_dotted_name(keys, codes) or is_attribute(keys, codes, self.conversion.is_word)
+        return is_dotted_name(keys, codes) or is_attribute(keys, codes, self.conversion.is_latin_word)
 
-    def restore_run(self) -> None:
-        """Make the run's keys the composition, in place of what they have committed and taught."""
-        run = self.run
-        self.composition = Composition(replaced=self.text.erase(run.written) or self.composition.replaced)
-        self.composition.retype(run.keys[run.kept :])
-        self.learner.take_back(run.learned)
-        run.written, run.learned = 0, []
+    def restore_keys(self) -> None:
+        """Make the recent keys the composition, in place of what they have committed and taught."""
+        recent = self.recent
+        self.text.erase(len(recent.written))
+        self.learner.take_back(recent.learned)
+        self.composition = Composition(replaced=recent.written or self.composition.replaced)
+        self.composition.retype(recent.keys[recent.kept :])
+        recent.written, recent.learned = "", []
 
     def widened(self, text: str) -> str:
         return punctuation.full_width(text) if self.settings.full_width else text

@@ -33,13 +33,10 @@ class Surroundings:
         """The application inserts this by itself."""
         self.before = (self.before + text)[-MAX_CONTEXT:]
 
-    def erase(self, count: int) -> str:
-        """Returns what was there."""
-        if not count:
-            return ""
-        self.erased += max(count - len(self.commit), 0)
-        text, self.before, self.commit = self.before[-count:], self.before[:-count], self.commit[:-count]
-        return text
+    def erase(self, count: int) -> None:
+        if count:
+            self.erased += max(count - len(self.commit), 0)
+            self.before, self.commit = self.before[:-count], self.commit[:-count]
 
     def take_changes(self) -> tuple[int, str]:
         changes, self.erased, self.commit = (self.erased, self.commit), 0, ""

@@ -46,7 +46,9 @@ COMMANDS = {
 
 _NAMED_KEYS = r"Space|Enter|Escape|Backspace|Delete|Tab|Left|Right|Up|Down|Home|End|PageUp|PageDown|F\d\d?"
 # With a modifier, a letter is named by its capital. Alone, it spells, and so cannot be bound.
-_KEY_NAME = re.compile(rf"Shift|Ctrl|(?![A-Za-z]$)(Ctrl\+)?(Alt\+)?(Meta\+)?(Shift\+)?({_NAMED_KEYS}|[!-`{{-~])")
+_KEY_NAME = re.compile(
+    rf"Shift|Ctrl|(?![A-Za-z]$|Shift\+.$)(Ctrl\+)?(Alt\+)?(Meta\+)?(Shift\+)?({_NAMED_KEYS}|[!-`{{-~])"
+)
 
 
 def is_key_name(name: str) -> bool:

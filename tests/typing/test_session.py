@@ -2,8 +2,13 @@ import pytest
 
 import imelm
 from imelm.composer import conversion
+from imelm.composer.modes.focus import Focus
+from imelm.composer.modes.literal import Literal
+from imelm.composer.modes.look_up import LookUp
+from imelm.composer.modes.ready import Ready
 from imelm.composer.session import Field, Session
 from imelm.errors import SettingsError
+from imelm.user.commands import CHOOSE_BY_NUMBER, COMMANDS
 from imelm.user.settings_file import load_settings, save_settings
 
 
@@ -123,3 +128,11 @@ def test_hiding_a_shortcut_or_the_time_stores_nothing(typist, store, small_model
     assert "北京" not in user.type("dz<Ctrl+Delete>").page
     assert "年" in user.type("<Escape>riqi<Down><Ctrl+Delete>").view.notice
     assert store.records() == []
+
+
+def test_every_command_is_carried_out_by_some_mode():
+    modes = (Focus, LookUp, Literal, Ready)
+    assert [name for name in COMMANDS if not any(hasattr(mode, name) for mode in modes)] == [
+        *CHOOSE_BY_NUMBER,
+        "take_prediction",
+    ]

@@ -92,6 +92,8 @@ def test_sums_agree_with_exact_arithmetic_and_no_keys_break_them():
         ("usandianshuimei", "渼"),
         ("ushuimei", "渼"),
         ("upszhh", "白"),
+        ("beauti", "beautiful"),
+        ("informa", "information"),
         ("Tomorr", "Tomorrow"),
         ("yijiujiubanian", "1998年"),
     ],

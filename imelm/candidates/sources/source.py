@@ -25,9 +25,7 @@ class Kind(Enum):
 class Query(NamedTuple):
     keys: str
     leaders: Sequence[Candidate]  # the converter's first candidates
-    words: dict[
-        str, int
-    ]  # the leaders that read all of the keys as typed and not as initials, each with the place after it
+    words: dict[str, int]  # the leaders that spell out all of the keys, each with the place after it
     sounds: list[str]  # how those are pronounced, as `she'shi'du`
 
     @classmethod

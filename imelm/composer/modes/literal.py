@@ -47,9 +47,9 @@ class Literal(Composing):
     def append(self, character: str) -> None:
         state = self.state
         self.insert(character)
-        is_address = state.run_is_name() or (character == "@" and state.may_restore_run)
+        is_address = state.recent_keys_are_name() or (character == "@" and state.may_restore_keys)
         if is_address and addresses.may_be_in_name(character):
-            state.restore_run()
+            state.restore_keys()
         elif self._resume_pinyin():
             return
         state.mode = Literal(state)
@@ -61,12 +61,12 @@ class Literal(Composing):
             return False
         word, mark, letters = found.groups()
         if mark in ".-" and (
-            letters in codes or not addresses.is_pinyin(letters, codes) or state.conversion.is_word(letters)
+            letters in codes or not addresses.is_pinyin(letters, codes) or state.conversion.is_latin_word(letters)
         ):
             return False
         state.end_composition(word + (state.mark_of(Key(".", ".")) if mark == "." else mark))
         state.composition.retype(letters)
-        state.start_run()
+        state.reset_recent_keys()
         return True
 
     def select(self, place: int) -> Outcome:

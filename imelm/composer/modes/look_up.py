@@ -18,7 +18,7 @@ from imelm.pinyin.schemes import Shuangpin
 
 _IN_SUM = "0123456789.,+-*/()%="
 _SUM = re.compile(f"[0-9(-][{re.escape(_IN_SUM)}]*")
-_VERSION = re.compile(r"(版本|[A-Za-z] ?)[vV][0-9.]+$|[vV][0-9]{1,2}\.0$")  # by what it follows, or by its .0
+_VERSION = re.compile(r"(版本|[A-Za-z] ?)[vV][0-9.]+$|[vV]([0-9]\.[0-9]|[0-9]{2}\.0)$")  # by its place or its look
 
 
 def look_up(state: State) -> "LookUp | None":
@@ -40,7 +40,7 @@ def look_up(state: State) -> "LookUp | None":
         pairs = (spelt[start : start + 2] for start in range(0, len(spelt), 2))
         spelt = "".join(conversion.codes[pair].syllable if pair in conversion.codes else pair for pair in pairs)
     found = characters(spelt, rest) if lead == "u" else iter(symbols.group(rest) or symbols.group(spelt))
-    if not (first := next(found, None)) or conversion.is_word(keys):
+    if not (first := next(found, None)) or conversion.is_latin_word(keys):
         return None
     return LookUp(state, chain([first], found))
 

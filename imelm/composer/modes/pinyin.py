@@ -11,21 +11,21 @@ from imelm.composer.modes.composing import Composing
 from imelm.composer.modes.literal import Literal
 from imelm.composer.modes.mode import Outcome
 from imelm.composer.modes.waiting import Predicting, WaitingSpace
+from imelm.composer.recent_keys import RecentKeys
 from imelm.composer.sentence import Sentence, syllables_of
 from imelm.composer.state import State
 from imelm.composer.view import Search, View
 from imelm.translation import Notice
 
-_JOINING = "-+#&._'"  # after a capitalised word, these go on with it: GPT-4, C++, Node.js
 _SHORTEST_ENGLISH = 5  # letters; fewer may be initials, with a digit to choose by
 _SHORTEST_SENTENCE = 5  # syllables; people's names in addresses are shorter
 
 
 class Pinyin(Composing):
     def __init__(self, state: State, menu: Menu | None = None) -> None:
-        self._name = state.run.keys if state.run_is_name() else ""
+        self._name = state.recent.keys if state.recent_keys_are_name() else ""
         as_typed = [Offer(self._name, Kind.AS_TYPED)] if self._name else []
-        if self._name.endswith(suffix := "." + state.composition.keys) and state.run.written > 1:
+        if self._name.endswith(suffix := "." + state.composition.keys) and len(state.recent.written) > 1:
             as_typed.append(Offer(suffix, Kind.AS_TYPED))  # the name may be meant in Chinese, as in 会议记录.txt
         super().__init__(state, menu or state.conversion.menu(state.sides, state.composition.keys, as_typed))
 
@@ -49,7 +49,7 @@ class Pinyin(Composing):
         """Some keys that usually choose or turn the page can only be meant as text here."""
         character, keys = key.character, self.composition.keys
         if _is_digit(character):
-            return self._takes_digits() or self.state.run_is_name()
+            return self._takes_digits() or self.state.recent_keys_are_name()
         if character == ";":
             return self._spells(character)
         if character == "." and (self._name or self._capitalised_word() or addresses.url_opening(keys + character)):
@@ -95,9 +95,9 @@ class Pinyin(Composing):
         """If so, the composition is left with the keys that stay as typed."""
         state, composition = self.state, self.composition
         if self._name and addresses.may_be_in_name(character):
-            state.restore_run()
-            state.composition.backspace()  # the run has the character already
-        elif (word := self._capitalised_word()) and character in _JOINING:
+            state.restore_keys()
+            state.composition.backspace()  # the recent keys hold the character already
+        elif (word := self._capitalised_word()) and character in addresses.JOINING:
             if opening := composition.chosen + self.leader.shown.text.removesuffix(word):
                 state.end_composition(opening)
             self._start_literal(word, character)
@@ -113,17 +113,17 @@ class Pinyin(Composing):
     def _start_literal(self, keys: str, character: str) -> None:
         state = self.state
         state.composition.retype(keys)
-        spaced = state.run.follows_latin_word and not state.run.written
-        state.run = addresses.Run(keys + character, follows_latin_word=spaced)
+        spaced = state.recent.follows_latin_word and not state.recent.written
+        state.recent = RecentKeys(keys + character, follows_latin_word=spaced)
 
     def _restore_name(self, name: str) -> None:
-        """`name` is the run, or its last dot and what follows that."""
+        """`name` is all of the recent keys, or those from the last dot on."""
         state = self.state
         if name != self._name:
             mark = state.mark_of(Key(".", "."))
-            state.run = addresses.Run(written=len(mark) if state.text.before.endswith(mark) else 1)
-        state.run.keys = name  # without the key that chose it
-        state.restore_run()
+            state.recent = RecentKeys(written=mark if state.recent.written.endswith(mark) else ".")
+        state.recent.keys = name  # without the key that chose it
+        state.restore_keys()
 
     def commit_as_typed(self) -> None:
         if self._name:
@@ -197,10 +197,10 @@ class Pinyin(Composing):
     def commit_choices(self) -> None:
         state, composition = self.state, self.composition
         if state.may_learn:
-            state.run.learned.append(state.learner.learn(composition.choices))
+            state.recent.learned.append(state.learner.learn(composition.choices))
         state.end_composition(composition.chosen)
-        if state.run.keys[-1:].isdigit() and _is_sentence(composition.choices):
-            state.start_run()  # it was chosen by its number, and is no part of an address
+        if state.recent.keys[-1:].isdigit() and _is_sentence(composition.choices):
+            state.reset_recent_keys()  # it was chosen by its number, and is no part of an address
         state.mode = WaitingSpace(state) if state.text.ends_in_latin else Predicting(state)
 
     def forget(self) -> None:

@@ -29,7 +29,7 @@ class WaitingMark(Mode):
     def _write(self, text: str) -> None:
         state = self.state
         state.end_composition()
-        # A comma has ended the run of keys, so it is not the next run's to erase.
+        # A comma is no part of the keys that follow it, so they must never erase it.
         (state.write if may_be_in_name(self._mark.character) else state.text.write)(text)
 
     def press(self, key: Key) -> Outcome:
@@ -67,7 +67,7 @@ class WaitingSpace(Mode):
 
     def press(self, key: Key) -> Outcome:
         state = self.state
-        state.mode, state.run.follows_latin_word = None, key.character.isalpha() and state.converts
+        state.mode, state.recent.follows_latin_word = None, key.character.isalpha() and state.converts
         state.text.write(" " if key.character.isdigit() else "")
         return Outcome.AGAIN
 
