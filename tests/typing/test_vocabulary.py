@@ -161,3 +161,8 @@ class OwnWords:
 )
 def test_the_users_words_may_hold_letters_digits_and_dots(keys, text):
     assert offered(keys, user_lexicon=OwnWords())[0] == text
+
+
+def test_a_currency_sign_comes_from_its_name_and_not_from_its_country(typist):
+    assert "¥" in typist().page_for("renminbi")
+    assert "¥" not in typist().page_for("zhongguo")

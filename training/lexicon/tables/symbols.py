@@ -1,6 +1,7 @@
 """Symbols and emoji by name, from the Unicode CLDR and from `names.toml`."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -50,7 +51,8 @@ def _annotations(folder: Path) -> Iterator[tuple[Table, str, str, list[str]]]:
             if EMOJI_DATA[emoji]["E"] <= _NEWEST and "肤色" not in name:
                 yield "emoji", emoji, name, keywords.split("|")
         elif not plain.isascii() and len(plain) == 1:
-            yield "symbol", plain, name, keywords.split("|")
+            # A currency's keywords are its countries, which nobody types to get its sign.
+            yield "symbol", plain, name, [] if unicodedata.category(plain) == "Sc" else keywords.split("|")
 
 
 def _neutral(symbol: str) -> str:
