@@ -1,4 +1,4 @@
-"""Symbols, emoji, English words, and characters by their parts: one mapped trie, built by `training.lexicon.tables`."""
+"""Symbols, emoji, English words, and characters by their parts: one mapped trie, built with the lexicon."""
 
 from collections.abc import Iterable
 from pathlib import Path
