@@ -18,8 +18,8 @@ from imelm.translation import use_language
 
 
 class Server:
-    def __init__(self, session: Session, folder: Path) -> None:
-        self._session, self._folder = session, folder
+    def __init__(self, session: Session, folder: Path, watchdog: int) -> None:
+        self._session, self._folder, self._watchdog = session, folder, watchdog
         self._lock, self._done = Lock(), Event()  # each client has a thread, and they take turns
         self._clients: set[Pipes] = set()
         self._last_used = time.monotonic()
@@ -86,7 +86,7 @@ class Server:
         if language and language != self._language:
             use_language(language)
             self._language = language
-        processes = ("process", os.getpid()), ("watchdog", os.getppid())
+        processes = ("process", os.getpid()), ("watchdog", self._watchdog)
         return [("version", VERSION), ("release", imelm.__version__), *processes]
 
     def _answer(self, request: list[str], applications: dict[str, Application]) -> Reply:
@@ -109,9 +109,9 @@ class Server:
                 more = field.idle()
 
 
-def main(folder: str, model: str = "") -> None:
+def main(folder: str, watchdog: str, model: str) -> None:
     with Session(Path(model) if model else None, in_other_applications=True) as session:
-        Server(session, Path(folder)).run()
+        Server(session, Path(folder), int(watchdog)).run()
 
 
 if __name__ == "__main__":

@@ -29,7 +29,15 @@ def serve(folder: Path, model: Path | None, *, timeout: float, on_demand: bool) 
     """Until the server is told to quit; or, `on_demand`, until it has had no client for a while."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.chmod(0o700)
-    command = [sys.executable, "-P", "-m", "gui.rime.server", str(folder.absolute()), str(model or "")]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "gui.rime.server",
+        str(folder.absolute()),
+        str(os.getpid()),
+        str(model or ""),
+    ]
     try:
         with _lock(folder).acquire(timeout=0):
             remove_stale(folder)
@@ -43,8 +51,10 @@ def start(command: list[str], folder: Path) -> None:
     """Runs `serve` by this command, to outlast this process, and returns when the server answers."""
     quiet = subprocess.DEVNULL
     process = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, cwd=Path.home())
+    deadline = monotonic() + _LONGEST_START
     while not greet(folder):
-        if process.poll() is not None:
+        if process.poll() is not None or monotonic() > deadline:
+            process.kill()
             raise ImelmError("the server could not start; `imelm rime serve` shows why")
         sleep(_PING_INTERVAL)
 
