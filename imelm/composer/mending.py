@@ -67,6 +67,7 @@ class Mender:
     def pin(self, focus: slice, entry: Entry) -> None:
         """Put the entry at the start of the focus."""
         sentence, syllables, start = self._sentence, self._sentence.syllables, focus.start
+        sentence.note_passed_words()
         used, shown = entry.candidate.ends[-1], shown_of(syllables)
         new = syllables_of(entry.candidate, keys_of(syllables[start:]), entry.shown.text)
         old = syllables[start : start + _syllables_holding(syllables[start:], used)]

@@ -1,7 +1,7 @@
 """A converted sentence as a row of syllables, so that any part of it can be replaced while it is mended."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, groupby, islice, pairwise
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ class Syllable(NamedTuple):
     confidence: float
     starts_word: bool
     pinned_over: str | None = None  # if the typist has pinned it: what stood there
+    passed: bool = False  # Tab has gone on from it, so the typist has seen that it is right
 
 
 def syllables_of(candidate: Candidate, keys: str, shown: str = "") -> list[Syllable]:
@@ -74,6 +75,7 @@ def words_of(syllables: Sequence[Syllable]) -> list[slice]:
 class Sentence:
     syllables: list[Syllable]
     focus: slice | None = None  # a word, by its syllables
+    _passed: list[slice] = field(default_factory=list)
 
     @property
     def has_pins(self) -> bool:
@@ -81,14 +83,24 @@ class Sentence:
 
     def move_focus(self, step: int) -> None:
         """Through the words, from the least certain to the most; round again after the last."""
-        confidence = [syllable.confidence for syllable in self.syllables]
-        order = sorted(words_of(self.syllables), key=lambda word: min(confidence[word.start : word.stop]))
+        order = self._least_certain_first()
         place = order.index(self.focus) + step if self.focus in order else min(step, 0)
         self.focus = order[place % len(order)]
+        self._passed = order[:place] if 0 < place < len(order) else []
+
+    def note_passed_words(self) -> None:
+        """Before a pin: the words that Tab went past on its way here will come last from now on."""
+        for word in self._passed:
+            self.syllables[word] = [syllable._replace(passed=True) for syllable in self.syllables[word]]
+        self._passed = []
+
+    def _least_certain_first(self) -> list[slice]:
+        doubts = [(s.passed or s.pinned_over is not None, s.confidence) for s in self.syllables]
+        return sorted(words_of(self.syllables), key=lambda word: min(doubts[word]))
 
     def focus_at(self, caret: int) -> None:
         """On the word whose keys follow the caret; at the end there is none."""
-        ends = list(accumulate(len(syllable.keys) for syllable in self.syllables))
+        ends, self._passed = list(accumulate(len(syllable.keys) for syllable in self.syllables)), []
         self.focus = next((word for word in words_of(self.syllables) if caret < ends[word.stop - 1]), None)
 
     def show_as(self, shown: Callable[[Candidate], str]) -> None:

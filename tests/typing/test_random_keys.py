@@ -96,7 +96,9 @@ def test_idle_work_changes_no_view(tmp_path, seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_an_address_comes_out_as_it_was_typed(typist, small_model, seed):
     chance = random.Random(seed)
-    name = "".join(chance.choices(["li", "si", "han", "x", "2", "88", ".xu", "_", "_Ta", "-de"], k=chance.randint(0, 3)))
+    name = "".join(
+        chance.choices(["li", "si", "han", "x", "2", "88", ".xu", "_", "_Ta", "-de"], k=chance.randint(0, 3))
+    )
     path = "".join(chance.choices("ab/?=&#:1%", k=chance.randint(0, 5)))
     address = f"xu{name}@{chance.choice(['163', 'mian', 'ta.hao'])}.com/{path}"
     assert typist().type(f"hao<Space>{address}<Space>").text == f"好{address}"
