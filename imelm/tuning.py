@@ -51,7 +51,8 @@ class Floor:
 @dataclass(frozen=True)
 class Tuning:
     full_beam: Beam = Beam()
-    # An initial leaves far more open than a syllable. This serves once the typist may be using them.
+    # An initial leaves far more open than a syllable, so the width binds before the margin. This serves once the
+    # typist may be using them.
     initials_beam: Beam = Beam(margin=8, arc_margin=8, finish_margin=6, lookahead_width=256, word_hypothesis_margin=6)
     # When the last keys of someone who spells in full are no syllable, the next key will most likely replace them.
     mid_syllable_beam: Beam = Beam(width=16, options=16, margin=6, word_hypothesis_margin=2.5)

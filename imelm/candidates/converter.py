@@ -48,14 +48,13 @@ class Converter:
         """The text on each side of the cursor. If it changes, the keys are dropped. Nothing is read until needed."""
         before, after = before[-self.tuning.cache_length :], after[: self.tuning.following_length]
         if (before, after) != (self._before, self._after):
-            self._before, self._after = before, after
-            self.restart()
+            if self._search and self._search.decoder.keys:
+                self._earlier_columns = self._search.decoder.columns
+            self._before, self._after, self._search = before, after, None
 
     def restart(self) -> None:
         """Drop the search, as when the user's words have changed."""
-        if self._search and self._search.decoder.keys:
-            self._earlier_columns = self._search.decoder.columns
-        self._search = None
+        self._search, self._earlier_columns = None, ()
 
     def set_keys(self, keys: str) -> None:
         """The result is that of typing these keys afresh."""

@@ -128,3 +128,12 @@ def test_any_edit_of_a_long_composition_leaves_a_sentence_for_all_the_keys(edits
         keys = "w" + keys[1 : place + 1] + added + keys[place + 1 + removed :]
         converter.edit_keys(keys)
         assert {sentence.ends[-1] for sentence in converter.sentences()} == {len(keys)}
+
+
+def test_a_restart_keeps_nothing_of_a_long_composition():
+    restarted, fresh = Converter(), Converter()
+    restarted.set_keys(LONG[:60])
+    restarted.restart()
+    restarted.edit_keys("ni" + LONG[:60])
+    fresh.set_keys("ni" + LONG[:60])
+    assert first_page(restarted) == first_page(fresh)
