@@ -144,6 +144,7 @@ class Tuning:
     used_horizon: int = 20_000  # a longer history no longer dilutes a word that was typed once
     correction_uses: int = 10  # what a correction counts for; an acceptance counts 1
     settled_uses: int = 3  # a word with this many is not outweighed by one correction
+    grammatical_frequency: float = -8.0  # a character that stands alone more often (in log) is no part of a name
     imported_log_prob: float = -14.0  # for a word from another dictionary, before its count there
 
     # The page.
@@ -188,3 +189,27 @@ class Ranking:
 
     length_bonus: float = 5.4  # for each token; higher mends dropped characters and cut ends, and lets in extra ones
     context_tokens: int = 512  # the model was trained on 96 at a time
+
+
+@dataclass(frozen=True)
+class Mending:
+    """Of Tab and pins. The counts find the right word more often as they grow, and make the key slower."""
+
+    doubtful: float = 0.8  # a character with less confidence is marked; higher flags more misses, and more right ones
+    syllables_after: int = 3  # beyond the focus: searched with it, and read to rank its candidates
+    characters_after: int = 1  # beyond those: only read
+    rescored: int = 40  # words and characters that are ranked by both sides
+    rivals: int = 3  # other sentences' openings, which may be no words; more crowd the words off the page
+    first_character_place: int = 4  # on the page, of the character that splits the focused word
+    syllables_converted: int = 6  # again, on each side of a pin or an edit
+    change_margin: float = 1.0  # by which another text must win there; lower spoils more of what was right
+
+
+@dataclass(frozen=True)
+class Letters:
+    """When keys are taken for English or an address. Lower takes more of them so, and more initials with them."""
+
+    known_word: float = -12.0  # the log-probability from which keys count as a Latin word
+    shortest_english: int = 5  # letters in a word that is completed, or that takes a digit as text
+    shortest_attribute: int = 4  # letters after the dot, as in self.name
+    shortest_sentence: int = 5  # syllables that are no part of an address; people's names are shorter

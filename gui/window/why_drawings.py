@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from gui.window.character_strip import Marked, draw_strip, percent, strip_height
 from gui.window.theme import text_font
-from imelm.composer.marks import DOUBTFUL, Span
+from imelm.composer.marks import Span
+from imelm.tuning import Mending
 
 if TYPE_CHECKING:
     from gui.window.explainer import Split
@@ -104,7 +105,7 @@ class ConfidenceStrip(QWidget):
     def show_text(self, text: str, confidence: Sequence[float], focus: Span | None = None) -> None:
         focused = range(*focus or (0, 0))
         self.cells = [
-            Marked(character, percent(sure), sure, warning=sure < DOUBTFUL, focused=index in focused)
+            Marked(character, percent(sure), sure, warning=sure < Mending.doubtful, focused=index in focused)
             for index, (character, sure) in enumerate(zip(text, confidence, strict=False))
         ]
         self.setAccessibleDescription(" ".join(f"{cell.character} {cell.figure}" for cell in self.cells))

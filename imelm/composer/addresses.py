@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container
 
 from imelm.pinyin.spelling import LONGEST_CODE
+from imelm.tuning import Letters
 
 # Model-written: the top-level domains and file extensions that people commonly type.
 _SUFFIXES = frozenset(
@@ -17,7 +18,6 @@ _SUFFIXES = frozenset(
 )
 _OPENING = re.compile(r"www\.|(https?|ftps?|file|ssh|mailto):")
 _URL_AT_END = re.compile(r"(www\.|https?:)$")
-_SHORTEST_ATTRIBUTE = 4  # letters; fewer are as likely to be initials
 _DOTTED_NAME = re.compile(r"([\w./@+-]*\w|)\.([a-z0-9]+)", re.ASCII)
 _IN_NAME = re.compile(r"[\w./@+-]", re.ASCII)
 _NOT_IN_ADDRESS = ',;!"()<>\\^'
@@ -41,7 +41,7 @@ def url_opening(keys: str) -> str:
 def is_attribute(keys: str, codes: Container[str], is_word: Callable[[str], bool]) -> bool:
     """Whether they are a name from a program, such as `self.name` or `np.array`, and hardly two clauses."""
     *_, owner, name = ["", *keys.split(".")]
-    if len(name) < _SHORTEST_ATTRIBUTE or not owner.isalpha() or is_pinyin(owner, codes) or not is_word(name):
+    if len(name) < Letters.shortest_attribute or not owner.isalpha() or is_pinyin(owner, codes) or not is_word(name):
         return False
     return is_word(owner) or not is_pinyin(name, codes)
 

@@ -14,11 +14,11 @@ from imelm.composer.menu import Entry, Menu
 from imelm.lm.model import ModelPath
 from imelm.pinyin.scripts import to_simplified
 from imelm.pinyin.spelling import Match
+from imelm.tuning import Letters
 from imelm.user.learner import Learner
 from imelm.user.settings import Settings
 
 Sides = tuple[str, str]  # the text before and after the keys
-_KNOWN_LATIN = -12.0
 _IN_USERS_SCRIPT = (Kind.CLOCK, Kind.NUMBER, Kind.SYMBOL_GROUP)  # the other offers are written as they come
 
 
@@ -66,7 +66,7 @@ class Conversion:
     def is_latin_word(self, keys: str) -> bool:
         """Whether the keys are a common Latin word."""
         found = self.converter.lattice.lexicon.latin_word(keys.lower())
-        return found is not None and found[1] > _KNOWN_LATIN
+        return found is not None and found[1] > Letters.known_word
 
     def simplified(self, sides: Sides) -> Sides:
         """As the model reads them."""

@@ -5,15 +5,15 @@ from difflib import SequenceMatcher
 from itertools import groupby
 
 from imelm.composer.view import View
+from imelm.tuning import Mending
 
 Span = tuple[int, int]
 
-DOUBTFUL = 0.8  # a character with less confidence is marked; higher flags more misses, and more right sentences
 _SHORTEST_SENTENCE = 3  # characters; shorter candidates are told apart at a glance
 
 
 def doubtful_spans(confidence: Sequence[float]) -> list[Span]:
-    return _runs(each < DOUBTFUL for each in confidence) if len(confidence) >= _SHORTEST_SENTENCE else []
+    return _runs(each < Mending.doubtful for each in confidence) if len(confidence) >= _SHORTEST_SENTENCE else []
 
 
 def candidate_marks(view: View) -> list[list[Span]]:

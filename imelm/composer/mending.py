@@ -1,7 +1,7 @@
 """Finds other words for one place in a sentence, and converts the rest again around a word that is pinned."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate, chain, islice, repeat
 
 from imelm.candidate import Candidate
@@ -9,21 +9,7 @@ from imelm.composer.conversion import Conversion, Sides
 from imelm.composer.menu import Entry
 from imelm.composer.sentence import Sentence, Syllable, candidate_of, keys_of, shown_of, syllables_of, text_of
 from imelm.pinyin.keys import shared_length
-
-
-@dataclass(frozen=True)
-class Mending:
-    """Each of these finds the right word more often as it grows, and makes Tab or a pin slower."""
-
-    syllables_after: int = 3  # beyond the focus: searched with it, and read to rank its candidates
-    characters_after: int = 1  # beyond those: only read
-    rivals: int = 3  # other sentences' openings, which may be no words; more crowd the words off the page
-    rescored: int = 40  # words and characters that are ranked by both sides
-    syllables_converted: int = 6  # on each side of a pin or an edit
-    change_margin: float = (
-        1.0  # nats by which another text must win there; lower follows a pin, and spoils what was right
-    )
-    first_character_place: int = 4  # on the page, of the character that splits the focused word
+from imelm.tuning import Mending
 
 
 class Mender:

@@ -13,7 +13,6 @@ from imelm.user.records import IDEOGRAPH, Update, Use, WholeChoice, Word, is_wor
 _LONGEST_UNLISTED = 4  # characters; anything longer that no dictionary lists is a phrase of the user's text
 _LONGEST_NAME = 6  # unless it was put together one character at a time, or the search offered it as one word
 _LONGEST_INSIDE = 8  # of the user's own words, when a sentence is taken apart
-_GRAMMATICAL = -8.0  # a character that stands alone more often than this log-frequency is no part of a name
 _TOKEN = re.compile("[A-Za-z]+|.", re.DOTALL)
 
 
@@ -100,7 +99,8 @@ class UpdateBuilder:
     def _is_grammatical(self, character: str, syllable: str) -> bool:
         lexicon, reading = self._lexicon, self._lexicon.reading(character, syllable)
         return (
-            reading is not None and lexicon.reading_frequency[reading] + lexicon.lone_log_prob[reading] > _GRAMMATICAL
+            reading is not None
+            and lexicon.reading_frequency[reading] + lexicon.lone_log_prob[reading] > Tuning.grammatical_frequency
         )
 
     def _names(self, pieces: Sequence[_Piece]) -> Iterator[Sequence[_Piece]]:

@@ -4,15 +4,15 @@ import re
 
 from imelm.candidates.sources.source import Kind, Offer, Query
 from imelm.candidates.sources.tables import load_tables
+from imelm.tuning import Letters
 
-_FEWEST_KEYS = 5  # fewer are as likely to be initials
 _MOST = 2
 _LETTER = re.compile("[A-Za-z]")
 
 
 def completions(query: Query) -> list[Offer]:
     keys = query.keys
-    if len(keys) < _FEWEST_KEYS or not (words := load_tables().completions("english", keys.lower())):
+    if len(keys) < Letters.shortest_english or not (words := load_tables().completions("english", keys.lower())):
         return []
     if any("".join(c.syllables).startswith(keys) for c in query.leaders if not _LETTER.search(c.text)):
         return []  # pinyin so far

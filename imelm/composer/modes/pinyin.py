@@ -16,9 +16,7 @@ from imelm.composer.sentence import Sentence, syllables_of
 from imelm.composer.state import State
 from imelm.composer.view import Search, View
 from imelm.translation import Notice
-
-_SHORTEST_ENGLISH = 5  # letters; fewer may be initials, with a digit to choose by
-_SHORTEST_SENTENCE = 5  # syllables; people's names in addresses are shorter
+from imelm.tuning import Letters
 
 
 class Pinyin(Composing):
@@ -61,7 +59,7 @@ class Pinyin(Composing):
         keys, conversion = self.composition.keys, self.state.conversion
         if self.composition.browsed:
             return False
-        is_english = len(keys) >= _SHORTEST_ENGLISH and self.leader.candidate.text.lower() == keys
+        is_english = len(keys) >= Letters.shortest_english and self.leader.candidate.text.lower() == keys
         return bool(self._capitalised_word()) or (is_english and not addresses.is_pinyin(keys, conversion.codes))
 
     def type(self, key: Key) -> Outcome:
@@ -219,4 +217,6 @@ def _is_digit(character: str) -> bool:
 
 def _is_sentence(choices: list[Choice]) -> bool:
     syllables = [syllable for choice in choices for syllable in choice.candidate.syllables]
-    return len(syllables) >= _SHORTEST_SENTENCE and "".join(syllables) == "".join(choice.keys for choice in choices)
+    return len(syllables) >= Letters.shortest_sentence and "".join(syllables) == "".join(
+        choice.keys for choice in choices
+    )
