@@ -100,7 +100,7 @@ class UpdateBuilder:
         lexicon, reading = self._lexicon, self._lexicon.reading(character, syllable)
         return (
             reading is not None
-            and lexicon.reading_frequency[reading] + lexicon.lone_log_prob[reading] > Tuning.grammatical_frequency
+            and lexicon.reading_frequency[reading] + lexicon.lone_log_prob[reading] > self._tuning.grammatical_frequency
         )
 
     def _names(self, pieces: Sequence[_Piece]) -> Iterator[Sequence[_Piece]]:
