@@ -35,7 +35,6 @@ class Segmentation:
 
     pieces: tuple[str, ...]  # the keys as typed, without apostrophes
     best: Candidate
-    probability: float  # this split's share among all that the search kept
 
 
 @dataclass(frozen=True, slots=True)

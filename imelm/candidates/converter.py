@@ -106,19 +106,21 @@ class Converter:
     def untaught_leader(self) -> str:
         """What would be first if the user had taught nothing, and the context gave no lift."""
         search = self._ready()
-        decoder = self._untaught_decoder(Scorer(self._tree, self.lattice, CacheModel("", self.tuning), self.tuning))
+        scorer = Scorer(self._tree, self.lattice, CacheModel("", self.tuning), self.tuning)
+        sources = word_sources(self.lattice, self.tuning, self._script)
+        decoder = Decoder(self._tree, self.lattice, scorer, self.tuning, sources)
         decoder.set_keys(search.decoder.keys)
         return search.rescorer.finalists(decoder.columns[-1], thorough=False)[0][1].text
 
     def segmentations(self) -> list[Segmentation]:
         """The likeliest ways to split the keys, best first. It costs as much as typing them several times."""
         search = self._ready()
-        # Without the user's words, which would bring their own splits into a rival's.
+        # Without listed or learned words, which would bring their own splits into a rival's.
         return competing_segmentations(
             search.decoder.columns[-1],
             self.lattice,
             search.rescorer,
-            lambda: self._untaught_decoder(search.scorer),
+            lambda: Decoder(self._tree, self.lattice, search.scorer, self.tuning),
         )
 
     def predict(self, limit: int, least: float = 0) -> list[Prediction]:
@@ -136,7 +138,3 @@ class Converter:
         search = self._current()
         self._tree.finish_context()
         return search
-
-    def _untaught_decoder(self, scorer: Scorer) -> Decoder:
-        sources = word_sources(self.lattice, self.tuning, self._script)
-        return Decoder(self._tree, self.lattice, scorer, self.tuning, sources)

@@ -5,8 +5,6 @@ from dataclasses import replace
 from heapq import nlargest
 from itertools import pairwise
 
-import numpy as np
-
 from imelm.candidate import Candidate, Segmentation
 from imelm.pinyin.spelling import Looseness
 from imelm.search.decoder import Decoder
@@ -38,9 +36,7 @@ def competing_segmentations(
                 ends.append(past_apostrophes(keys, past_apostrophes(keys, ends[-1]) + len(piece)))
             score, hypothesis = rescorer.finalists(forced.columns[-1], thorough=True)[0]
             best[pieces] = replace(hypothesis.candidate(forced.keys, score), ends=tuple(ends[1:]))
-    scores = np.array([candidate.log_prob for candidate in best.values()])
-    shares = np.exp(scores - np.logaddexp.reduce(scores)).tolist()
-    found = [Segmentation(*item, share) for item, share in zip(best.items(), shares, strict=True)]
+    found = [Segmentation(*item) for item in best.items()]
     return sorted(found, key=lambda segmentation: -segmentation.best.log_prob)
 
 

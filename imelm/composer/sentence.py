@@ -26,6 +26,7 @@ def syllables_of(candidate: Candidate, keys: str, shown: str = "") -> list[Sylla
     whole = len(candidate.ends) != len(candidate.syllables)
     pieces = [candidate.text] if whole else pieces_of(candidate)
     sounds = [" ".join(candidate.syllables)] if whole else candidate.syllables
+    ends = candidate.ends[-1:] if whole else candidate.ends
     word_starts = set(accumulate(map(len, candidate.words), initial=0))
     spans = pairwise(accumulate(map(len, pieces), initial=0))
     return [
@@ -37,9 +38,7 @@ def syllables_of(candidate: Candidate, keys: str, shown: str = "") -> list[Sylla
             min(candidate.confidence[start:end], default=1.0),
             start in word_starts,
         )
-        for (start, end), (first_key, last_key), sound in zip(
-            spans, pairwise((0, *candidate.ends)), sounds, strict=True
-        )
+        for (start, end), (first_key, last_key), sound in zip(spans, pairwise((0, *ends)), sounds, strict=True)
     ]
 
 

@@ -166,7 +166,7 @@ def test_the_rival_splits_each_have_a_sentence():
     sentences = {"'".join(each.pieces): each.best.text for each in found}
     assert found[0].best.text == sentences["xian'zai'qu'na"] == "现在去哪"
     assert sentences["xi'an'zai'qu'na"] == "西安在去哪"
-    assert sum(each.probability for each in found) == pytest.approx(1)
+    assert all(len(each.pieces) == len(each.best.syllables) for each in found)
 
 
 @given(st.text("aeginhsvz'", min_size=1, max_size=12))
