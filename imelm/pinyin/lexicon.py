@@ -131,9 +131,6 @@ class Lexicon:
         """That the word ends at each node: minus infinity for half a word. Not for first nodes."""
         return self._arrays["node_end_log_prob"][nodes - len(self.characters)]
 
-    def ends_word(self, node: int) -> bool:
-        return bool(self._arrays["node_end_log_prob"].item(node - len(self.characters)) > -math.inf)
-
     def everyday(self, nodes: Indices) -> NDArray[np.bool_]:
         """Whether each is a word in real use. Not for first nodes."""
         return self._arrays["node_everyday"][nodes - len(self.characters)]
