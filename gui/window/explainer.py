@@ -7,7 +7,7 @@ from typing import NamedTuple
 from imelm.candidate import Candidate
 from imelm.candidates.converter import Converter
 from imelm.composer.sentence import keys_of, syllables_of, text_of, words_of
-from imelm.composer.view import Search
+from imelm.composer.view import SearchInput
 from imelm.pinyin.scripts import to_simplified
 from imelm.user.learner import Learner
 from imelm.user.settings import Settings
@@ -33,7 +33,7 @@ class Explainer:
         self._learner = Learner(UserStore(store_path))  # its own connection, so that no key waits for it
         self._converters: dict[object, Converter] = {}  # only the latest
 
-    def explain(self, search: Search, leader: Candidate | None, settings: Settings) -> Explanation:
+    def explain(self, search: SearchInput, leader: Candidate | None, settings: Settings) -> Explanation:
         learner = self._learner
         learner.scheme, learner.script = settings.scheme, settings.script
         learner.refresh()
@@ -58,7 +58,7 @@ class Explainer:
         return Explanation(splits, habit and habit.text)
 
 
-def _last_words(search: Search, leader: Candidate, script: str) -> Search:
+def _last_words(search: SearchInput, leader: Candidate, script: str) -> SearchInput:
     """The start of a long composition becomes context, as the leader reads it; so the cost has a bound."""
     syllables, start = syllables_of(leader, search.keys), 0
     for word in words_of(syllables):

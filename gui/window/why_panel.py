@@ -11,7 +11,7 @@ from gui.window.background import Background
 from gui.window.plain import label
 from gui.window.why_drawings import ConfidenceStrip, LatticeDrawing, SplitList
 from imelm.composer.session import Session
-from imelm.composer.view import Search, View
+from imelm.composer.view import SearchInput, View
 from imelm.translation import tr
 from imelm.user.settings import Settings
 
@@ -26,8 +26,8 @@ class WhyPanel(QScrollArea):
         super().__init__(widgetResizable=True)
         self._session, self._background = session, Background(self)
         self._background.failed.connect(self._say)
-        self._view, self._search = View(), Search()
-        self._explained: tuple[Search, Settings] | None = None
+        self._view, self._search = View(), SearchInput()
+        self._explained: tuple[SearchInput, Settings] | None = None
         self._timer = QTimer(self, singleShot=True, interval=_DELAY)
         self._timer.timeout.connect(self._catch_up)
         self.lattice, self.splits, self.characters = (
@@ -59,7 +59,7 @@ class WhyPanel(QScrollArea):
         self.setMinimumWidth(240)
         self.setAccessibleName(tr("Why"))
 
-    def follow(self, view: View, search: Search) -> None:
+    def follow(self, view: View, search: SearchInput) -> None:
         """After a commit the last explanation stays, to be read at leisure; any other composition replaces it."""
         if view.typed:
             self._view, self._search = view, search

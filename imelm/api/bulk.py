@@ -12,7 +12,7 @@ from pickle import UnpicklingError
 from threading import Condition, Thread
 
 from imelm.api.checks import check_iterable
-from imelm.api.requests import Conversion, Options, Request
+from imelm.api.requests import Options, Request, RequestConverter
 from imelm.api.worker import Answer, Worker
 from imelm.candidate import Candidate
 from imelm.errors import InputError
@@ -44,7 +44,7 @@ def convert_many(
     check_iterable(inputs, "inputs")
     usual, options = Request.checked("", context, after), Options(limit, model, Settings(scheme=scheme, fuzzy=fuzzy))
     requests = (_request(index, item, usual) for index, item in enumerate(inputs))
-    return _converted(Backlog(requests, options, processes=processes), Conversion(options))
+    return _converted(Backlog(requests, options, processes=processes), RequestConverter(options))
 
 
 def _request(index: int, item: object, usual: Request) -> Request:
@@ -54,7 +54,7 @@ def _request(index: int, item: object, usual: Request) -> Request:
     return Request.checked(*parts, *usual[len(parts) :])
 
 
-def _converted(backlog: "Backlog", conversion: Conversion) -> Generator[list[Candidate], None, None]:
+def _converted(backlog: "Backlog", conversion: RequestConverter) -> Generator[list[Candidate], None, None]:
     with closing(backlog):
         for index, (request, answer) in enumerate(backlog):
             try:

@@ -27,11 +27,11 @@ def convert(
     """
     preload_model(model)
     with loading():
-        from imelm.api.requests import Conversion, Options, Request
+        from imelm.api.requests import Options, Request, RequestConverter
         from imelm.user.settings import Settings
 
     options = Options(limit, model, Settings(scheme=scheme, fuzzy=fuzzy))
-    return Conversion(options)(Request.checked(keys, context, after))
+    return RequestConverter(options)(Request.checked(keys, context, after))
 
 
 def predict(context: str, limit: int = 5, *, model: ModelPath = None) -> list[Prediction]:

@@ -40,7 +40,7 @@ class Options:
         check_limit(self.limit)
 
 
-class Conversion:
+class RequestConverter:
     """Answers one request after another, in one thread. A run of requests with one context reads it once."""
 
     def __init__(self, options: Options, user_lexicon: UserLexicon | None = None, tuning: Tuning = Tuning()) -> None:

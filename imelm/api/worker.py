@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from imelm.api.requests import Conversion, Options, Request
+from imelm.api.requests import Options, Request, RequestConverter
 from imelm.candidate import Candidate
 from imelm.errors import InputError
 from imelm.tuning import Tuning
@@ -91,12 +91,12 @@ def serve() -> None:
         # The longest first, so that the searches end together.
         waiting = deque(sorted(enumerate(requests), key=lambda item: -len(item[1].keys)))
         model.run_together(
-            partial(_work, Conversion(options, learner, _TUNING), waiting, answers) for _ in range(searches)
+            partial(_work, RequestConverter(options, learner, _TUNING), waiting, answers) for _ in range(searches)
         )
         _send(answers, sys.stdout.buffer)
 
 
-def _work(conversion: Conversion, waiting: deque[tuple[int, Request]], answers: list[Answer]) -> None:
+def _work(conversion: RequestConverter, waiting: deque[tuple[int, Request]], answers: list[Answer]) -> None:
     while waiting:
         index, request = waiting.popleft()
         with suppress(InputError):

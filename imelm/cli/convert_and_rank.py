@@ -66,7 +66,7 @@ def _convert(options: argparse.Namespace) -> None:
 
     preload_model(options.model)
     from imelm.api.bulk import Backlog
-    from imelm.api.requests import Conversion, Options, Request
+    from imelm.api.requests import Options, Request, RequestConverter
     from imelm.user.learner import Learner
 
     places: deque[str] = deque()
@@ -80,7 +80,7 @@ def _convert(options: argparse.Namespace) -> None:
     with imelm.UserStore() as store, closing(Backlog(requests(), wanted, store.path, options.processes)) as backlog:
         learner = Learner(store)
         learner.refresh()
-        conversion = Conversion(wanted, learner)
+        conversion = RequestConverter(wanted, learner)
         for request, answer in _with_progress(iter(backlog), shown=not options.inputs):
             place = places.popleft()
             try:

@@ -1,9 +1,9 @@
 """Tells when keys that were taken for pinyin turn out to be an address, a domain or a file name."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable
 
-from imelm.pinyin.spelling import LONGEST_CODE
+from imelm.pinyin.spelling import Spelling
 from imelm.tuning import Letters
 
 # Model-written: the top-level domains and file extensions that people commonly type.
@@ -38,39 +38,30 @@ def url_opening(keys: str) -> str:
     return found[0] if found else keys if _OPENING.fullmatch(keys) else ""
 
 
-def is_attribute(keys: str, codes: Container[str], is_word: Callable[[str], bool]) -> bool:
+def is_attribute(keys: str, spelling: Spelling, is_word: Callable[[str], bool]) -> bool:
     """Whether they are a name from a program, such as `self.name` or `np.array`, and hardly two clauses."""
     *_, owner, name = ["", *keys.split(".")]
-    if len(name) < Letters.shortest_attribute or not owner.isalpha() or is_pinyin(owner, codes) or not is_word(name):
+    if len(name) < Letters.shortest_attribute or not owner.isalpha() or spelling.spells(owner) or not is_word(name):
         return False
-    return is_word(owner) or not is_pinyin(name, codes)
+    return is_word(owner) or not spelling.spells(name)
 
 
-def is_dotted_name(keys: str, codes: Container[str]) -> bool:
-    """`codes` are the spellings of the syllables. `hao.de` is pinyin on both sides, and so is no domain."""
+def is_dotted_name(keys: str, spelling: Spelling) -> bool:
+    """`hao.de` is pinyin on both sides, and so is no domain."""
     if not (found := _DOTTED_NAME.fullmatch(keys)) or found[2] not in _SUFFIXES:
         return False
     stem, suffix = found.groups()
-    could_be_pinyin = suffix in codes or len(suffix) == 1
+    could_be_pinyin = suffix in spelling.codes or len(suffix) == 1
     if not stem:  # the name was committed before, as in 报告.docx; two letters are as likely to be initials
-        return len(suffix) > 2 and not is_pinyin(suffix, codes)
-    return "@" in stem or not (could_be_pinyin and all(is_pinyin(part, codes) for part in re.split(r"[\d.]", stem)))
+        return len(suffix) > 2 and not spelling.spells(suffix)
+    return "@" in stem or not (could_be_pinyin and all(map(spelling.spells, re.split(r"[\d.]", stem))))
 
 
-def is_pinyin(letters: str, codes: Container[str]) -> bool:
-    """Whether they split into whole syllables."""
-    ends = {0}
-    for end in range(1, len(letters) + 1):
-        if any(start in ends and letters[start:end] in codes for start in range(max(end - LONGEST_CODE, 0), end)):
-            ends.add(end)
-    return len(letters) in ends
-
-
-def continues_literal(typed: str, character: str, codes: Container[str]) -> bool:
+def continues_literal(typed: str, character: str, spelling: Spelling) -> bool:
     """Whether the character belongs to the word or address that is being typed."""
     if not character.isascii() or character == " ":
         return False
     head, slash, _ = (typed + character).rpartition("/")
-    if opens_address(typed + character) or (slash and any(is_dotted_name(p, codes) for p in head.split("/"))):
+    if opens_address(typed + character) or (slash and any(is_dotted_name(p, spelling) for p in head.split("/"))):
         return character not in _NOT_IN_ADDRESS
     return character.isalnum() or character in JOINING

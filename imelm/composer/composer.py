@@ -16,7 +16,7 @@ from imelm.composer.modes.mode import Mode, Outcome
 from imelm.composer.modes.pinyin import Pinyin
 from imelm.composer.modes.ready import Ready
 from imelm.composer.state import State
-from imelm.composer.view import MAX_CONTEXT, Search, View
+from imelm.composer.view import MAX_CONTEXT, SearchInput, View
 from imelm.errors import InputError
 from imelm.lm.model import ModelPath
 from imelm.translation import NO_NOTICE
@@ -126,7 +126,7 @@ class Composer:
         return self._mode.view()
 
     @property
-    def search(self) -> Search:
+    def search(self) -> SearchInput:
         return self._mode.search
 
     @property

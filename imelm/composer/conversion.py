@@ -1,7 +1,7 @@
 """Joins the converter, the user's words and script, and the other sources of candidates into one menu."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -13,7 +13,7 @@ from imelm.candidates.sources.source import LEADERS, Kind, Offer, Query, Source
 from imelm.composer.menu import Entry, Menu
 from imelm.lm.model import ModelPath
 from imelm.pinyin.scripts import to_simplified
-from imelm.pinyin.spelling import Match
+from imelm.pinyin.spelling import Spelling
 from imelm.tuning import Letters
 from imelm.user.learner import Learner
 from imelm.user.settings import Settings
@@ -59,9 +59,8 @@ class Conversion:
             converter.restart()
 
     @property
-    def codes(self) -> Mapping[str, Match]:
-        """The spellings of the syllables, in the user's scheme."""
-        return self.converter.lattice.spelling.codes
+    def spelling(self) -> Spelling:
+        return self.converter.lattice.spelling
 
     def is_latin_word(self, keys: str) -> bool:
         """Whether the keys are a common Latin word."""

@@ -16,6 +16,9 @@ class Key(NamedTuple):
     commands: tuple[str, ...] = ()
 
 
+DOT = Key(".", ".")
+
+
 def bindings(settings: Settings) -> dict[str, tuple[str, ...]]:
     """The keys of each command. A key that the user has given to one command is taken from the others."""
     own = {name: as_tuple(keys) for name, keys in settings.keys.items()}

@@ -2,7 +2,6 @@
 
 import re
 
-from imelm.composer.addresses import is_pinyin
 from imelm.composer.keymap import Key
 from imelm.composer.state import State
 from imelm.han import HAN
@@ -38,7 +37,7 @@ class LatinWords:
 
     def _learn(self, word: str) -> Undo | None:
         state = self._state
-        if word.islower() and is_pinyin(word, state.conversion.codes):  # it was left unconverted
+        if word.islower() and state.conversion.spelling.spells(word):  # it was left unconverted
             return None
         state.recent.learned.append(undo := state.learner.learn_latin(word))
         return undo

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from imelm.candidate import Candidate
-from imelm.composer.view import Search, View
+from imelm.composer.view import SearchInput, View
 from imelm.errors import ImelmError, SettingsError
 from imelm.translation import NO_NOTICE, Notice
 from imelm.user.settings import Settings
@@ -136,8 +136,8 @@ class Field:
         return self._guarded(lambda composer: None)
 
     @property
-    def search(self) -> Search:
-        return self._composer.search if self._composer else Search()
+    def search(self) -> SearchInput:
+        return self._composer.search if self._composer else SearchInput()
 
     def idle(self) -> bool:
         """Call it between keys until it returns False."""

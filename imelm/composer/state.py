@@ -85,10 +85,10 @@ class State:
 
     def recent_keys_are_name(self) -> bool:
         """Whether they are a domain, an address, a file name or the like, and can be put back as they were typed."""
-        keys, codes = self.recent.keys, self.conversion.codes
+        keys, spelling = self.recent.keys, self.conversion.spelling
         if "." not in keys or not self.may_restore_keys:
             return False
-        return is_dotted_name(keys, codes) or is_attribute(keys, codes, self.conversion.is_latin_word)
+        return is_dotted_name(keys, spelling) or is_attribute(keys, spelling, self.conversion.is_latin_word)
 
     def restore_keys(self) -> None:
         """Make the recent keys the composition, in place of what they have committed and taught."""

@@ -11,7 +11,7 @@ MAX_CONTEXT = 1000  # characters on either side of the cursor; a front end need 
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class SearchInput:
     """What the model is being asked, in the script that it knows."""
 
     context: str = ""

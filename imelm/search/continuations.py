@@ -9,7 +9,7 @@ from imelm.pinyin.spelling import Looseness, Match
 from imelm.search.hypothesis import Column, pieces_of
 from imelm.search.lattice import SEPARATOR, Lattice
 from imelm.search.scoring import Scorer
-from imelm.search.words.source import Query
+from imelm.search.words.source import WordQuery
 
 
 def continuation_scores(
@@ -22,7 +22,7 @@ def continuation_scores(
 ) -> list[float]:
     if not candidates:
         return []
-    query, root = Query(columns[-1].keys, columns, [], lattice), columns[0].hypotheses[0]
+    query, root = WordQuery(columns[-1].keys, columns, [], lattice), columns[0].hypotheses[0]
     words = [query.write(root, pieces_of(c), list(_matches(c, query.keys, lattice)), c.ends) for c in candidates]
     hypotheses = scorer.extend_by_words([word for word in words if word])  # all are, as the matches suit the pieces
     scores = []

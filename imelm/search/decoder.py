@@ -16,7 +16,7 @@ from imelm.search.lattice import SEPARATOR, Arc, ArcPair, Lattice
 from imelm.search.lookahead import LookAheadTokens
 from imelm.search.scoring import Scorer
 from imelm.search.words.mixing import mix_in_words
-from imelm.search.words.source import Query, WordSource
+from imelm.search.words.source import WordQuery, WordSource
 from imelm.tuning import Beam, Tuning
 
 _Arcs = list[tuple[int, Arc]]  # each with the column that it starts from
@@ -104,7 +104,7 @@ class Decoder:
         found = expansion.hypotheses(len(keys))
         found += self._lost_words(words, found)
         found = found or [self._raw_keys(keys)]
-        query = Query(keys, self.columns, found, self._lattice)
+        query = WordQuery(keys, self.columns, found, self._lattice)
         whole_words, listed_words = mix_in_words(self._sources, query, self._scorer, self._tuning)
 
         floor = max(map(by_score, found)) - beam.margin

@@ -4,7 +4,7 @@ import re
 
 from imelm.candidates.sources.source import Kind, Offer
 from imelm.composer import addresses
-from imelm.composer.keymap import Key
+from imelm.composer.keymap import DOT, Key
 from imelm.composer.modes.composing import Composing
 from imelm.composer.modes.mode import Outcome
 from imelm.composer.modes.waiting import WaitingSpace
@@ -31,12 +31,12 @@ class Literal(Composing):
         if (
             mark != "’"
             and not ends_sentence
-            and addresses.continues_literal(typed, key.character, state.conversion.codes)
+            and addresses.continues_literal(typed, key.character, state.conversion.spelling)
         ):
             self.append(key.character)
             return Outcome.USED
         if ends_sentence:  # nothing came after the dot, so it was a full stop
-            self.composition.keys, key = typed[:-1], Key(".", ".")
+            self.composition.keys, key = typed[:-1], DOT
         self.flush()
         if key.character != " ":
             state.write(state.widened(state.mark_of(key)))
@@ -56,15 +56,15 @@ class Literal(Composing):
 
     def _resume_pinyin(self) -> bool:
         """In Chinese text, a word such as AI. or C++ is over when pinyin follows it."""
-        state, codes = self.state, self.state.conversion.codes
+        state, spelling = self.state, self.state.conversion.spelling
         if not (found := _WORD_THEN_LETTERS.fullmatch(state.text.before[-1:] + self.composition.keys)):
             return False
         word, mark, letters = found.groups()
         if mark in ".-" and (
-            letters in codes or not addresses.is_pinyin(letters, codes) or state.conversion.is_latin_word(letters)
+            letters in spelling.codes or not spelling.spells(letters) or state.conversion.is_latin_word(letters)
         ):
             return False
-        state.end_composition(word + (state.mark_of(Key(".", ".")) if mark == "." else mark))
+        state.end_composition(word + (state.mark_of(DOT) if mark == "." else mark))
         state.composition.retype(letters)
         state.reset_recent_keys()
         return True

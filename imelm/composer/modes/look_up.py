@@ -38,7 +38,8 @@ def look_up(state: State) -> "LookUp | None":
     spelt = rest.replace("'", "")
     if shuangpin:
         pairs = (spelt[start : start + 2] for start in range(0, len(spelt), 2))
-        spelt = "".join(conversion.codes[pair].syllable if pair in conversion.codes else pair for pair in pairs)
+        codes = conversion.spelling.codes
+        spelt = "".join(codes[pair].syllable if pair in codes else pair for pair in pairs)
     found = characters(spelt, rest) if lead == "u" else iter(symbols.group(rest) or symbols.group(spelt))
     if not (first := next(found, None)) or conversion.is_latin_word(keys):
         return None

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from imelm.candidate import Candidate
 from imelm.composer.keymap import Key
 from imelm.composer.state import State
-from imelm.composer.view import Search, View
+from imelm.composer.view import SearchInput, View
 from imelm.user.commands import CHOOSE_BY_NUMBER
 
 
@@ -45,8 +45,8 @@ class Mode:
         return View()
 
     @property
-    def search(self) -> Search:
-        return Search()
+    def search(self) -> SearchInput:
+        return SearchInput()
 
     def pages(self, first: int, count: int) -> list[list[Candidate]]:
         return []

@@ -5,7 +5,7 @@ from dataclasses import replace
 from imelm.candidate import Choice
 from imelm.candidates.sources.source import Kind, Offer
 from imelm.composer import addresses
-from imelm.composer.keymap import Key
+from imelm.composer.keymap import DOT, Key
 from imelm.composer.menu import Menu
 from imelm.composer.modes.composing import Composing
 from imelm.composer.modes.literal import Literal
@@ -14,7 +14,7 @@ from imelm.composer.modes.waiting import Predicting, WaitingSpace
 from imelm.composer.recent_keys import RecentKeys
 from imelm.composer.sentence import Sentence, syllables_of
 from imelm.composer.state import State
-from imelm.composer.view import Search, View
+from imelm.composer.view import SearchInput, View
 from imelm.translation import Notice
 from imelm.tuning import Letters
 
@@ -31,9 +31,9 @@ class Pinyin(Composing):
         return replace(super().view(), labels=("",) * len(self.menu.shown)) if self._takes_digits() else super().view()
 
     @property
-    def search(self) -> Search:
+    def search(self) -> SearchInput:
         before, after = self.state.conversion.simplified(self.state.sides)
-        return Search(before, self.composition.keys, after)
+        return SearchInput(before, self.composition.keys, after)
 
     def syllable_ends(self) -> list[int]:
         """As the highlighted candidate splits the keys; where it stops, as the first one does."""
@@ -60,7 +60,7 @@ class Pinyin(Composing):
         if self.composition.browsed:
             return False
         is_english = len(keys) >= Letters.shortest_english and self.leader.candidate.text.lower() == keys
-        return bool(self._capitalised_word()) or (is_english and not addresses.is_pinyin(keys, conversion.codes))
+        return bool(self._capitalised_word()) or (is_english and not conversion.spelling.spells(keys))
 
     def type(self, key: Key) -> Outcome:
         state, composition, character = self.state, self.composition, key.character
@@ -81,7 +81,7 @@ class Pinyin(Composing):
         if character != ";":
             return character.isascii() and character.isalpha()
         typed = self.composition.keys[: self.composition.caret].rpartition("'")[2]
-        return bool(len(typed) % 2) and typed[-1] + character in self.state.conversion.codes
+        return bool(len(typed) % 2) and typed[-1] + character in self.state.conversion.spelling.codes
 
     def _capitalised_word(self) -> str:
         """The one that the keys end in, as the first candidate reads them."""
@@ -118,7 +118,7 @@ class Pinyin(Composing):
         """`name` is all of the recent keys, or those from the last dot on."""
         state = self.state
         if name != self._name:
-            mark = state.mark_of(Key(".", "."))
+            mark = state.mark_of(DOT)
             state.recent = RecentKeys(written=mark if state.recent.written.endswith(mark) else ".")
         state.recent.keys = name  # without the key that chose it
         state.restore_keys()
@@ -217,6 +217,5 @@ def _is_digit(character: str) -> bool:
 
 def _is_sentence(choices: list[Choice]) -> bool:
     syllables = [syllable for choice in choices for syllable in choice.candidate.syllables]
-    return len(syllables) >= Letters.shortest_sentence and "".join(syllables) == "".join(
-        choice.keys for choice in choices
-    )
+    spelt_in_full = "".join(syllables) == "".join(choice.keys for choice in choices)
+    return spelt_in_full and len(syllables) >= Letters.shortest_sentence

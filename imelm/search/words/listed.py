@@ -9,7 +9,7 @@ from imelm.pinyin.lexicon import Lexicon
 from imelm.pinyin.spelling import Looseness
 from imelm.pinyin.word_list import Entry
 from imelm.search.hypothesis import Step, WordHypothesis, by_score
-from imelm.search.words.source import Proposal, Query
+from imelm.search.words.source import Proposal, WordQuery
 from imelm.search.words.spelt_out import spelt_endings
 from imelm.tuning import Floor, Tuning
 
@@ -27,7 +27,7 @@ class ListedWords:
         self._entries, self._floor, self._tuning = entries, floor, tuning
         self._letter_cost = tuning.word_letter_cost if letters else None
 
-    def propose(self, query: Query) -> Iterator[Proposal]:
+    def propose(self, query: WordQuery) -> Iterator[Proposal]:
         floor = self._floor
         useful = max(map(by_score, query.found)) - self._tuning.full_beam.word_hypothesis_margin
         for spelt in spelt_endings(query.keys, query.lattice.spelling, self._entries.has_ending, self._letter_cost):
@@ -47,7 +47,7 @@ class AbbreviatedPhrases:
     def __init__(self, tuning: Tuning) -> None:
         self._tuning = tuning
 
-    def propose(self, query: Query) -> Iterator[Proposal]:
+    def propose(self, query: WordQuery) -> Iterator[Proposal]:
         for h in query.found:
             if h.word_length == len(h.text) >= self._tuning.phrase_length and h.looseness & Looseness.GUESSED:
                 steps = [Step(step.match, step.reading, step.end) for step in h.path()]

@@ -10,14 +10,14 @@ from imelm.candidate import Candidate
 from imelm.pinyin.spelling import Looseness, Match
 from imelm.search.hypothesis import Hypothesis, WordHypothesis, by_score
 from imelm.search.scoring import Scorer
-from imelm.search.words.source import OUTRIGHT, Proposal, Query, WordSource
+from imelm.search.words.source import OUTRIGHT, Proposal, WordQuery, WordSource
 from imelm.tuning import Floor, Tuning
 
 OBSCURE_COST = 100  # nats; puts a word that is hardly ever used behind every one that is
 
 
 def mix_in_words(
-    sources: Sequence[WordSource], query: Query, scorer: Scorer, tuning: Tuning
+    sources: Sequence[WordSource], query: WordQuery, scorer: Scorer, tuning: Tuning
 ) -> tuple[list[Candidate], list[Candidate]]:
     """Lift the hypotheses in `query.found` that end in a proposed word, and add the words that the beam has lost.
 
@@ -48,7 +48,7 @@ def mix_in_words(
     return _candidates(own, query), _candidates(listed, query)
 
 
-def _lost_words(proposals: list[Proposal], query: Query, scorer: Scorer, tuning: Tuning) -> list[Hypothesis]:
+def _lost_words(proposals: list[Proposal], query: WordQuery, scorer: Scorer, tuning: Tuning) -> list[Hypothesis]:
     """The promising words that the beam lacks, each after the likeliest hypotheses for the keys before it."""
     least = max(map(by_score, query.found)) - tuning.full_beam.word_hypothesis_margin
     held = {(hypothesis.text, hypothesis.match) for hypothesis in query.found}
@@ -66,7 +66,7 @@ def _lost_words(proposals: list[Proposal], query: Query, scorer: Scorer, tuning:
 
 
 def _scored_entries(
-    proposals: list[Proposal], query: Query, scorer: Scorer, tuning: Tuning
+    proposals: list[Proposal], query: WordQuery, scorer: Scorer, tuning: Tuning
 ) -> Iterator[tuple[WordHypothesis, float]]:
     """One that is far behind the best text for its keys would be filler."""
     scores = {h.text: h.score + h.alone_bonus for h in sorted(query.found, key=by_score)} if proposals else {}
@@ -76,7 +76,7 @@ def _scored_entries(
         yield word, score if near else score - OBSCURE_COST
 
 
-def _candidates(words: Iterable[tuple[WordHypothesis, float]], query: Query) -> list[Candidate]:
+def _candidates(words: Iterable[tuple[WordHypothesis, float]], query: WordQuery) -> list[Candidate]:
     candidates = []
     for word, score in sorted(words, key=itemgetter(1), reverse=True):
         looseness = reduce(or_, [step.match.looseness for step in word.steps])

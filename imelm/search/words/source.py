@@ -31,7 +31,7 @@ class Proposal(NamedTuple):
 
 
 class WordSource(Protocol):
-    def propose(self, query: "Query") -> Iterable[Proposal]:
+    def propose(self, query: "WordQuery") -> Iterable[Proposal]:
         """Words that end at the last key. It is called for every key, and must depend on nothing but the query."""
 
 
@@ -50,7 +50,7 @@ class Ending(NamedTuple):
     slots: tuple[Slot, ...]
 
 
-class Query:
+class WordQuery:
     """What the search knows at one key. `columns` are those before it, and `found` is what ends at it."""
 
     def __init__(self, keys: str, columns: Sequence[Column], found: list[Hypothesis], lattice: Lattice) -> None:

@@ -7,7 +7,7 @@ from typing import Protocol
 from imelm.pinyin.spelling import Looseness, Match
 from imelm.search.hypothesis import Step, WordHypothesis
 from imelm.search.lattice import NO_READING
-from imelm.search.words.source import LONGEST_WORD, Proposal, Query, SourceWord
+from imelm.search.words.source import LONGEST_WORD, Proposal, SourceWord, WordQuery
 from imelm.search.words.spelt_out import spelt_endings
 from imelm.tuning import Tuning
 
@@ -34,7 +34,7 @@ class UserWords:
         self._indexed: Sequence[SourceWord] = ()
         self._lettered: dict[Sequence[str], list[SourceWord]] = {}  # every ending of one is a key
 
-    def propose(self, query: Query) -> Iterator[Proposal]:
+    def propose(self, query: WordQuery) -> Iterator[Proposal]:
         if self._lexicon.has_words:
             yield from query.look_up(self._lexicon.words)
         if self._lexicon.lettered_words:
@@ -42,7 +42,7 @@ class UserWords:
         if self._lexicon.latin_words:
             yield from self._latin_words(query)
 
-    def _lettered_words(self, query: Query) -> Iterator[Proposal]:
+    def _lettered_words(self, query: WordQuery) -> Iterator[Proposal]:
         """No hypothesis reads a key as a letter, so the beam cannot lead to these."""
         if self._indexed is not self._lexicon.lettered_words:
             self._indexed = self._lexicon.lettered_words
@@ -54,7 +54,7 @@ class UserWords:
                     if written := query.write(parent, word.pieces or word.text, spelt.matches, spelt.ends):
                         yield Proposal(written, word.log_prob)
 
-    def _latin_words(self, query: Query) -> Iterator[Proposal]:
+    def _latin_words(self, query: WordQuery) -> Iterator[Proposal]:
         keys = query.keys
         for start in range(max(len(keys) - LONGEST_WORD, 0), len(keys)):
             if word := self._lexicon.latin_words.get(keys[start:].lower()):
